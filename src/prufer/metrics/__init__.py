@@ -1,0 +1,16 @@
+"""Summary tokens, scores and significance."""
+
+from prufer.metrics.scores import TITLES, Scores, score, score_systems
+from prufer.metrics.significance import Estimate, paired_bootstrap
+from prufer.metrics.words import detokenize, tokenize
+
+__all__ = [
+    "TITLES",
+    "Estimate",
+    "Scores",
+    "detokenize",
+    "paired_bootstrap",
+    "score",
+    "score_systems",
+    "tokenize",
+]
