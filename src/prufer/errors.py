@@ -62,3 +62,8 @@ def import_extra(module: str, extra: str) -> ModuleType:
             f"{error.name} is not installed. It comes with the extra '{extra}': "
             f"in a clone of prufer, run pip install '.[{extra}]'"
         ) from None
+
+
+def counted(count: int, noun: str) -> str:
+    """Give "1 tree" or "2,000 trees"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

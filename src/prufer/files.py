@@ -1,12 +1,15 @@
 """Reading bytes as text, and writing files that appear whole or not at all."""
 
+import codecs
+import json
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-from prufer.errors import EncodingError
+from prufer.errors import EncodingError, FormatError, OptionError
 
 PathLike = str | os.PathLike[str]
 
@@ -17,11 +20,33 @@ def to_text(data: bytes, encoding: str | None = None) -> str:
 
     if not data:
         return ""
-    known = [encoding] if encoding else []
-    text = UnicodeDammit(data, known, user_encodings=["utf-8"]).unicode_markup
-    if text is None or "\0" in text:
-        raise EncodingError("this is binary data, or text in an encoding that must be named")
+    try:
+        known = [codecs.lookup(encoding).name] if encoding else []
+    except LookupError:
+        raise OptionError(f"there is no encoding {encoding!r}") from None
+    decoded = UnicodeDammit(data, known, user_encodings=["utf-8"])
+    text = decoded.unicode_markup
+    if text is None or decoded.contains_replacement_characters or "\0" in text:
+        raise EncodingError("this is binary data, or text whose encoding must be named")
     return text
+
+
+def read_json(path: Path) -> Any:
+    """Read a JSON file in any of the encodings that JSON allows."""
+    try:
+        return json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise FormatError(f"{path}: this is not JSON: {error}") from None
+
+
+def check_version(data: Any, name: str, newest: int, place: PathLike) -> None:
+    """Check that stored data states the format ``name``, in a version that this release reads."""
+    if not isinstance(data, dict) or data.get("format") != name:
+        raise FormatError(f"{place}: this is not a {name} file")
+    if (version := data.get("format_version")) not in range(1, newest + 1):
+        raise FormatError(
+            f"{place}: the format version is {version!r}, and this release reads up to {newest}"
+        )
 
 
 @contextmanager
@@ -32,6 +57,10 @@ def written_whole(path: PathLike) -> Iterator[Path]:
     try:
         yield partial
         partial.replace(path)
+    except OSError as error:
+        if error.filename is not None and Path(error.filename) == partial:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

@@ -6,6 +6,9 @@ Stored vocabularies depend on these rules, so they use no dictionary and must no
 import re
 import unicodedata
 
+PLACEHOLDERS = NUMBER, STRING, BOOLEAN = "<NUM>", "<STR>", "<BOOL>"
+"""What adapters put in the place of literals, on request."""
+
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 
 # Other text is matched by its shape: A, a and 0 stand for their classes, x for a letter without
@@ -29,9 +32,11 @@ def split(name: str) -> list[str]:
 
 
 def subtokens(text: str) -> list[str]:
-    """Give a text's words in lower case. A text without words, such as ``_``, stays whole.
+    """Give a text's words in lower case. A placeholder, or a text without words, stays whole.
 
-    >>> subtokens("MAX_SIZE"), subtokens("_")
-    (['max', 'size'], ['_'])
+    >>> subtokens("MAX_SIZE"), subtokens("_"), subtokens("<NUM>")
+    (['max', 'size'], ['_'], ['<NUM>'])
     """
+    if text in PLACEHOLDERS:
+        return [text]
     return [word.lower() for word in split(text)] or [text]

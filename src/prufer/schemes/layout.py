@@ -1,0 +1,101 @@
+"""What a scheme is: a rule that lays out a forest as *slots*.
+
+A slot names a node and a form in which to write it. Turning slots into tokens, under the options
+that all schemes share, is the job of `prufer.schemes.spelling`.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from prufer.errors import LimitError, OptionError
+from prufer.jit import Ints, Longs
+from prufer.trees.forest import Columns
+
+# A slot is `node << FORM_BITS | form`, with the node counted within its tree.
+FORM_BITS = 4
+INNER = 0  # the node's kind, and with labels="both" its text
+LEAF = 1  # the node's text, or its kind if it has none
+OPEN, CLOSE = 2, 3  # the layout's first and second literal
+LISTED = 4  # the next of the layout's listed literals
+MARKED = 5  # MARKED + i: the kind behind the layout's i-th mark; the last mark goes with the text
+MARKED_TEXT = MARKED + 3
+
+MAX_TOKENS = 50_000_000
+UNBOUNDED = 2**62
+NO_INTS: Ints = np.empty(0, np.int32)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The options of `prufer.encode`, checked."""
+
+    labels: str = "text"
+    subtokens: bool = False
+    max_length: int | None = None
+    max_edges: int = 8
+    max_width: int = 2
+    sample: int | None = 200
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.labels not in ("text", "kind", "both"):
+            raise OptionError(f"labels must be 'text', 'kind' or 'both', not {self.labels!r}")
+        for name, low, high in (
+            ("max_length", 0, UNBOUNDED),
+            ("max_edges", 2, 32),
+            ("max_width", 1, 32),
+            ("sample", 0, UNBOUNDED),
+            ("seed", 0, UNBOUNDED),
+        ):
+            value = getattr(self, name)
+            if value is None and name in ("max_length", "sample"):
+                continue
+            if not isinstance(value, int | np.integer) or not low <= value <= high:
+                bounds = f"of at least {low}" if high == UNBOUNDED else f"from {low} to {high}"
+                raise OptionError(f"{name} must be an integer {bounds}, not {value!r}")
+
+    @property
+    def limit(self) -> int:
+        """`max_length`, as a number for kernels."""
+        return UNBOUNDED if self.max_length is None else int(self.max_length)
+
+    def offsets_for(self, lengths: Longs) -> Longs:
+        """Cut each tree's length to `max_length`, and refuse what would be too large to build."""
+        if self.max_length is None and len(lengths) and lengths.max() > MAX_TOKENS:
+            raise LimitError(
+                f"tree {lengths.argmax()} would give {lengths.max():,} tokens, and the limit is "
+                f"{MAX_TOKENS:,}; set max_length (--max-length) to keep only the first ones"
+            )
+        offsets = np.zeros(len(lengths) + 1, np.int64)
+        np.minimum(lengths, self.limit).cumsum(out=offsets[1:])
+        return offsets
+
+
+class Layout(NamedTuple):
+    """The slots of all trees, and the strings of the scheme's own that they refer to."""
+
+    slots: Ints
+    offsets: Longs
+    literals: Sequence[str] = ()
+    listed: Ints = NO_INTS
+    marks: str = ""
+
+
+class Scheme(NamedTuple):
+    """A name, a layout, and the options that make sense with it."""
+
+    name: str
+    layout: Callable[[Columns, Options], Layout]
+    takes: frozenset[str] = frozenset({"labels", "subtokens", "max_length"})
+    joins_subtokens: bool = False
+
+    def options(self, **given: Any) -> Options:
+        """Check the options that a user gave."""
+        for name, value in given.items():
+            if name not in self.takes and value != getattr(Options, name, Options):
+                takes = ", ".join(sorted(self.takes)) or "none, as each would lose information"
+                raise OptionError(f"{self.name} does not take {name}; its options are {takes}")
+        return Options(**given)

@@ -1,0 +1,229 @@
+"""One tree, and its conversions from and to plain data. Nothing here recurses."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prufer import codec
+from prufer.codec.faults import integers
+from prufer.errors import TreeError, counted
+from prufer.files import printable
+from prufer.jit import Ints, Longs
+from prufer.trees import kernels
+from prufer.trees.forest import Columns, label_columns
+
+T = TypeVar("T")
+Label = str | tuple[str, str | None]
+"""A kind, or a kind and a text."""
+
+_NODES_IN_REPR = 12
+
+
+class Tree(Columns):
+    """A rooted, ordered tree whose nodes each have a kind and perhaps a text.
+
+    It has the columns of a forest of one. Nodes are numbered in pre-order, and ``len`` counts
+    them. Trees cannot be changed; ``==`` compares shape, kinds and texts.
+
+    >>> tree = Tree.from_parents([2, 2, -1], ["name", "number", "sum"], ["x", "1", None])
+    >>> tree
+    <Tree of 3 nodes: sum(name='x', number='1')>
+    >>> tree.parents.tolist(), tree.original_index.tolist()
+    ([-1, 0, 0], [2, 0, 1])
+    """
+
+    __slots__ = ("_original_index",)
+    _original_index: Ints
+
+    def __init__(self) -> None:
+        raise TypeError("make a Tree with prufer.parse or one of the Tree.from_... methods")
+
+    def __len__(self) -> int:
+        return len(self._parents)
+
+    @property
+    def original_index(self) -> Ints:
+        """Each node's number as it was given."""
+        if hasattr(self, "_original_index"):
+            return self._original_index.copy()
+        return np.arange(len(self), dtype=np.int32)
+
+    @classmethod
+    def from_parents(
+        cls, parents: ArrayLike, kinds: Iterable[str], texts: Iterable[str | None] | None = None
+    ) -> Self:
+        """Build a tree from each node's parent, -1 for the root. Siblings are ordered by index."""
+        array = integers(parents, "parents")
+        if array.ndim != 1 or not array.size:
+            raise TreeError(f"parents must be a flat list of at least one node, not {array.shape}")
+        n = len(array)
+        kinds = list(kinds)
+        texts = [None] * n if texts is None else list(texts)
+        if not n == len(kinds) == len(texts):
+            raise TreeError(f"there are {n} parents, {len(kinds)} kinds and {len(texts)} texts")
+        if array.min() < -1 or array.max() >= n:
+            node = np.flatnonzero((array < -1) | (array >= n))[0]
+            raise TreeError(f"parent {array[node]} of node {node} is out of range -1 to {n - 1}")
+        roots = np.flatnonzero(array < 0).tolist()
+        if not roots:
+            raise TreeError("no node has the parent -1, so there is no root, and a cycle")
+        if len(roots) > 1:
+            raise TreeError(f"nodes {roots[0]} and {roots[1]} are both roots: this is a forest")
+        order, renumbered = kernels.preorder(array, roots[0])
+        if len(order) < n:
+            node = np.setdiff1d(np.arange(n), order)[0]
+            raise TreeError(f"the parents of node {node} run in a cycle and never reach the root")
+        nodes = order.tolist()
+        labels = label_columns([kinds[i] for i in nodes], [texts[i] for i in nodes])
+        tree = cls._of(np.array([0, n]), renumbered, *labels)
+        tree._original_index = order
+        return tree
+
+    def prufer_code(self) -> Longs:
+        """Give the classic Prüfer code of the tree's pre-order numbers."""
+        return kernels.prufer_code(self._parents)
+
+    @classmethod
+    def from_prufer(
+        cls, code: ArrayLike, kinds: Iterable[str], texts: Iterable[str | None] | None = None
+    ) -> Self:
+        """Build the tree that has this code, rooted at node 0: the inverse of `prufer_code`."""
+        kinds = list(kinds)
+        edges = codec.decode(code, n=len(kinds))
+        parents = np.full(len(kinds), -1)
+        parents[edges[:, 0]] = edges[:, 1]
+        # That hangs the tree from its last node, so turn round the path from there to node 0.
+        node, below = 0, -1
+        while node >= 0:
+            above, parents[node] = int(parents[node]), below
+            node, below = above, node
+        return cls.from_parents(parents, kinds, texts)
+
+    @classmethod
+    def from_object(
+        cls, root: T, *, children: Callable[[T], Iterable[T]], label: Callable[[T], Label]
+    ) -> Self:
+        """Build a tree from any objects. ``label`` gives a kind, or a kind and a text.
+
+        >>> import ast
+        >>> Tree.from_object(
+        ...     ast.parse("pass"), children=ast.iter_child_nodes, label=lambda n: type(n).__name__
+        ... )
+        <Tree of 2 nodes: Module(Pass)>
+        """
+        parents, labels, done = [-1], [label(root)], object()
+        # An object may occur twice, as `ast.Load` does, but not below itself.
+        path: dict[int, T] = {id(root): root}
+        stack = [(0, iter(children(root)))]
+        while stack:
+            parent, siblings = stack[-1]
+            node: Any = next(siblings, done)
+            if node is done:
+                stack.pop()
+                path.popitem()
+                continue
+            if id(node) in path:
+                raise TreeError(f"a child of node {parent} is its own ancestor: this is a cycle")
+            path[id(node)] = node
+            stack.append((len(parents), iter(children(node))))
+            parents.append(parent)
+            labels.append(label(node))
+        pairs = [x if isinstance(x, tuple) and len(x) == 2 else (x, None) for x in labels]
+        kinds: list[Any] = [kind for kind, _ in pairs]
+        columns = label_columns(kinds, [text for _, text in pairs])
+        return cls._of(np.array([0, len(parents)]), np.array(parents, np.int32), *columns)
+
+    @classmethod
+    def from_nested(cls, nested: Any) -> Self:
+        """Build a tree from tuples or lists ``(label, *children)``. A bare kind is a leaf.
+
+        A label is a kind or a pair of kind and text.
+
+        >>> Tree.from_nested(("return", (("name", "x"),), "semicolon"))
+        <Tree of 3 nodes: return(name='x', semicolon)>
+        """
+
+        def label(node: Any) -> Any:
+            head = node[0] if isinstance(node, tuple | list) and node else node
+            return tuple(head) if isinstance(head, list) else head
+
+        return cls.from_object(
+            nested, children=lambda n: n[1:] if isinstance(n, tuple | list) else (), label=label
+        )
+
+    def to_nested(self) -> tuple[Any, ...]:
+        """Give tuples ``(label, *children)``: the inverse of `from_nested`."""
+        children: list[list[Any]] = [[] for _ in range(len(self) + 1)]  # the last takes the root
+        rows = zip(self._parents.tolist(), self.kinds, self.texts, strict=True)
+        for node, (parent, kind, text) in reversed(list(enumerate(rows))):
+            label = kind if text is None else (kind, text)
+            children[parent].append((label, *reversed(children[node])))
+        nested: tuple[Any, ...] = children[-1][0]
+        return nested
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Build a tree from the lists ``parents``, ``kinds`` and, if there, ``texts``."""
+        if not isinstance(data, Mapping):
+            raise TreeError(f"a tree is an object with parents and kinds, not {data!r:.40}")
+        for key in ("parents", "kinds", "texts"):
+            value = data.get(key)
+            listed = isinstance(value, Sequence | np.ndarray) and not isinstance(value, str)
+            if not listed and (key != "texts" or value is not None):
+                raise TreeError(f"a tree needs a list under '{key}'")
+        return cls.from_parents(data["parents"], data["kinds"], data.get("texts"))
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        """Give JSON-able data. It is flat, so that any JSON library can take any depth."""
+        return {"parents": self._parents.tolist(), "kinds": self.kinds, "texts": self.texts}
+
+    @classmethod
+    def from_networkx(cls, graph: Any, *, root: Hashable | None = None) -> Self:
+        """Build a tree from a graph whose nodes may have the attributes ``kind`` and ``text``.
+
+        Directed edges point away from the root. In an undirected graph ``root`` defaults to the
+        first node. Siblings and `original_index` follow the graph's order of nodes, and a node
+        without a kind takes its name.
+        """
+        import networkx as nx
+
+        if not len(graph) or not nx.is_tree(graph):
+            raise TreeError("the graph is no tree: it is empty, not connected or has a cycle")
+        if root is None:
+            sources = (n for n in graph if not graph.is_directed() or not graph.in_degree(n))
+            root = next(sources)
+        if root not in graph:
+            raise TreeError(f"the root {root!r} is not in the graph")
+        index = {node: i for i, node in enumerate(graph)}
+        above = {child: index[parent] for parent, child in nx.bfs_edges(graph, root)}
+        if len(above) + 1 < len(graph):
+            raise TreeError(f"not all edges point away from {root!r}; pass graph.to_undirected()")
+        return cls.from_parents(
+            [above.get(node, -1) for node in graph],
+            [data.get("kind", str(node)) for node, data in graph.nodes(data=True)],
+            [text for _, text in graph.nodes(data="text")],
+        )
+
+    def to_networkx(self) -> Any:
+        """Give a ``DiGraph`` on the pre-order numbers, with ``kind`` and ``text`` attributes."""
+        import networkx as nx
+
+        graph = nx.DiGraph()
+        for node, (kind, text) in enumerate(zip(self.kinds, self.texts, strict=True)):
+            graph.add_node(node, kind=kind, text=text)
+        graph.add_edges_from(zip(self._parents[1:].tolist(), range(1, len(self)), strict=True))
+        return graph
+
+    def __repr__(self) -> str:
+        shown, path = "", [-1]
+        for node, parent in enumerate(self._parents[:_NODES_IN_REPR].tolist()):
+            closed = len(path) - 1 - path.index(parent)
+            path[len(path) - closed :] = [node]
+            shown += ")" * (closed - 1) + ", " if closed else "(" * (node > 0)
+            shown += printable(self._strings[self._kind_ids[node]][:40])
+            if self._text_ids[node] >= 0:
+                shown += f"={self._strings[self._text_ids[node]][:40]!r}"
+        shown += " …" if len(self) > _NODES_IN_REPR else ")" * (len(path) - 2)
+        return f"<Tree of {counted(len(self), 'node')}: {shown}>"
