@@ -10,6 +10,10 @@ class PruferError(ValueError):
     reason = "bad input"
     """A few words under which a job counts the inputs that it skipped for this error."""
 
+    def within(self, place: str) -> "PruferError":
+        """Give the same error, naming the file or the item in which it arose."""
+        return type(self)(f"{place}: {self}")
+
 
 class TreeError(PruferError):
     """Edges, parents or a code that describe no tree."""
@@ -47,6 +51,9 @@ class ParseError(PruferError):
     def __init__(self, cause: str, line: int = 1, column: int = 1, source: str = "") -> None:
         super().__init__(cause, line, column, source)
         self.cause, self.line, self.column, self.source = cause, line, column, source
+
+    def within(self, place: str) -> "ParseError":
+        return ParseError(self.cause, self.line, self.column, place)
 
     def __str__(self) -> str:
         place = f"line {self.line}, column {self.column}: {self.cause}"

@@ -14,6 +14,9 @@ from prufer.trees import kernels
 if TYPE_CHECKING:
     from prufer.trees.tree import Tree
 
+Fields = tuple[Longs, Ints, Ints, Ints, tuple[str, ...], Ints | None]
+"""Offsets, parents, kind ids, text ids, strings and spans."""
+
 
 class Columns:
     """What a `Forest` and a `Tree` share: read-only columns with a row a node, in pre-order.
@@ -47,7 +50,7 @@ class Columns:
         self._offsets, self._parents, self._kind_ids, self._text_ids = columns[:4]
         self._strings, self._spans = columns[4:]
 
-    def _columns(self) -> tuple[Longs, Ints, Ints, Ints, tuple[str, ...], Ints | None]:
+    def _columns(self) -> Fields:
         return (
             self._offsets,
             self._parents,

@@ -1,0 +1,115 @@
+"""Finding a language's record: by name, by grammar, or by a file's ending."""
+
+import ctypes
+import functools
+import re
+from importlib.util import find_spec
+from pathlib import Path, PurePath
+
+import tree_sitter
+
+from prufer.adapters.languages import ALIASES, LANGUAGES
+from prufer.adapters.record import Language
+from prufer.errors import OptionError, PruferError
+
+LanguageLike = str | tree_sitter.Language | Language
+
+BY_ENDING = {ending: record for record in LANGUAGES.values() for ending in record.endings.split()}
+
+# The further grammars of the extra `languages`, with their endings where these are not the name.
+_EXTRA = dict.fromkeys(
+    ["css", "dockerfile", "dot", "elm", "hack", "hcl", "html", "jsdoc", "json", "lua", "ql", "r", "regex", "rst", "scala", "sql", "toml", "tsq"],
+    "",
+) | {
+    "bash": ".sh .bash",
+    "commonlisp": ".lisp",
+    "elisp": ".el",
+    "elixir": ".ex .exs",
+    "embedded_template": ".erb .ejs",
+    "erlang": ".erl .hrl",
+    "fixed_form_fortran": ".f .for",
+    "fortran": ".f90 .f95",
+    "gomod": ".mod",
+    "haskell": ".hs",
+    "julia": ".jl",
+    "kotlin": ".kt .kts",
+    "make": ".mk",
+    "markdown": ".md",
+    "objc": ".m",
+    "ocaml": ".ml",
+    "perl": ".pl .pm",
+    "sqlite": ".sql",
+    "yaml": ".yaml .yml",
+}
+
+
+def find_language(language: LanguageLike) -> Language:
+    """Give the record for a language's name or for any tree-sitter grammar."""
+    if isinstance(language, Language):
+        return language
+    if isinstance(language, tree_sitter.Language):
+        return _of_grammar(language)
+    name = ALIASES.get(str(language).lower(), str(language).lower())
+    if name in LANGUAGES:
+        return LANGUAGES[name]
+    if name in _EXTRA:
+        return _of_extra(name)
+    raise OptionError(
+        f"there is no language {language!r}; choose from {', '.join(LANGUAGES)} "
+        f"or, with the extra 'languages', {', '.join(sorted(_EXTRA))}"
+    )
+
+
+def language_of(path: str) -> Language | None:
+    """Give the language that a file's ending stands for, in any case. ``.h`` gives C."""
+    return BY_ENDING.get(PurePath(path).suffix.lower())
+
+
+@functools.cache
+def _of_grammar(grammar: tree_sitter.Language) -> Language:
+    from prufer.adapters.sitter.grammar import load
+
+    own = (record for record in LANGUAGES.values() if load(record) == grammar)
+    return next(own, None) or _guessed(grammar, grammar.name or "custom", "")
+
+
+@functools.cache
+def _of_extra(name: str) -> Language:
+    # The package's own `get_language` fails on current tree-sitter, but its library loads.
+    spec = find_spec("tree_sitter_languages")
+    if spec is None or spec.origin is None:
+        raise PruferError(
+            f"{name} comes with the extra 'languages' (Python 3.11 and 3.12): "
+            "in a clone of prufer, run pip install '.[languages]'"
+        )
+    library = ctypes.CDLL(str(next(Path(spec.origin).parent.glob("languages.*"))))
+    address = ctypes.CFUNCTYPE(ctypes.c_void_p)((f"tree_sitter_{name}", library))()
+    capsule = ctypes.PYFUNCTYPE(
+        ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p
+    )(("PyCapsule_New", ctypes.pythonapi))(address, b"tree_sitter.Language", None)
+    return _guessed(tree_sitter.Language(capsule), name, _EXTRA[name] or f".{name}")
+
+
+def _guessed(grammar: tree_sitter.Language, name: str, endings: str) -> Language:
+    """Go by the kinds' names, and keep every token, as nothing says which are implied."""
+    named = [
+        grammar.node_kind_for_id(i) or ""
+        for i in range(grammar.node_kind_count)
+        if grammar.node_kind_is_named(i)
+    ]
+
+    def like(pattern: str) -> str:
+        return " ".join(kind for kind in named if re.search(pattern, kind))
+
+    return Language(
+        name=name,
+        endings=endings,
+        grammar=grammar,
+        comments=like(r"(^|_)comment$"),
+        atoms="",
+        strings=like(r"(^|_)(string|char|character|str)(_lit|_literal|_value)?$|quote_scalar$"),
+        interpolations=like("interpol|substitution|expansion"),
+        numbers=like(r"^(number|integer|float|real)(_literal)?$"),
+        booleans=like(r"^(true|false|boolean|boolean_literal)$"),
+        kept=dict.fromkeys(named, "*"),
+    )

@@ -1,0 +1,190 @@
+"""`parse`, `parse_batch` and `parse_functions`."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Literal, Unpack
+
+from prufer.adapters.lookup import LanguageLike, find_language
+from prufer.adapters.record import Language
+from prufer.adapters.results import Functions, Parsed
+from prufer.adapters.settings import ParseOptions, Settings, check_choice
+from prufer.adapters.sitter.builder import SitterBuilder
+from prufer.adapters.sitter.document import Document
+from prufer.adapters.sitter.functions import errors_outside, functions_in
+from prufer.adapters.source import Source
+from prufer.errors import OptionError, ParseError, PruferError
+from prufer.trees import Tree
+from prufer.workers import SMALL_JOB, CrashError, chunked, run, worker_count
+
+if TYPE_CHECKING:
+    from prufer.adapters.javalang.builder import JavalangBuilder
+
+Unit = Literal["auto", "file", "function"]
+OnError = Literal["raise", "report"]
+_UNITS, _ON_ERROR = ("auto", "file", "function"), ("raise", "report")
+_DEFAULTS = Settings()
+_CHUNK = 2_000_000  # bytes of source that are built at once, which bounds the working memory
+
+
+def parse(
+    source: str | bytes,
+    language: LanguageLike,
+    *,
+    unit: Unit = "auto",
+    **options: Unpack[ParseOptions],
+) -> Tree:
+    """Give the syntax tree of a source, in a language by name or in any `tree_sitter.Language`.
+
+    unit:
+        ``"file"`` roots the tree at the grammar's own root, and ``"function"`` at the one function
+        that the source is. ``"auto"`` takes the second where it can.
+    parser:
+        ``"tree-sitter"``, or ``"javalang"`` for the paper's tree of Java 8.
+    spans:
+        Keep each node's place in the source, in characters, as ``tree.spans``.
+    placeholders:
+        Turn literals into ``<NUM>``, ``<STR>`` and ``<BOOL>``.
+    keep_errors:
+        Give a tree with ERROR nodes instead of raising `ParseError`.
+    encoding:
+        That of a source given as bytes; by default it is detected.
+    max_bytes, timeout:
+        The limits past which `LimitError` is raised: 16 MB, and 10 s plus 2 s per MB.
+
+    >>> parse("def one(): return 1", "python").kinds[0]
+    'function_definition'
+    """
+    check_choice("unit", unit, _UNITS)
+    settings = Settings(**options) if options else _DEFAULTS
+    builder = builder_for(find_language(language), settings)
+    builder.add_source(Source(source, settings), unit)
+    return Tree._of(*builder.trees())
+
+
+def parse_batch(
+    sources: Iterable[str | bytes],
+    language: LanguageLike,
+    *,
+    unit: Unit = "auto",
+    workers: int | None = 1,
+    on_error: OnError = "raise",
+    columns: Sequence[str] = (),
+    **options: Unpack[ParseOptions],
+) -> Parsed:
+    """Give a forest whose tree ``i`` is ``parse(sources[i])``.
+
+    workers:
+        The number of processes, None for all cores. Less than 1 MB is parsed in this one.
+    on_error:
+        ``"raise"`` stops at a bad source and names its index. ``"report"`` puts a lone ERROR node
+        in its place, and its error in ``forest.errors``.
+    columns:
+        Any of ``"tokens"`` and ``"api"``, to be had from ``forest.column(name)``.
+    """
+    check_choice("unit", unit, _UNITS)
+    check_choice("on_error", on_error, _ON_ERROR)
+    if isinstance(sources, str | bytes):
+        raise OptionError("parse_batch takes a list of sources; parse takes one")
+    sources, workers = list(sources), worker_count(workers)
+    for i, source in enumerate(sources):
+        if not isinstance(source, str | bytes):
+            raise OptionError(f"source {i} is a {type(source).__name__}, not str or bytes")
+    settings, size = Settings(columns=tuple(columns), **options), sum(map(len, sources))
+    record = find_language(language)
+    # A grammar cannot be pickled, so only a language that has a name can go to other processes.
+    pooled = workers > 1 and size > SMALL_JOB and bool(record.endings)
+    task = partial(
+        parse_chunk, language=record.name if pooled else record, unit=unit, settings=settings
+    )
+    chunks = chunked(sources, len, min(_CHUNK, size // (6 * workers)) if pooled else _CHUNK)
+    results = run(task, chunks, workers) if pooled else ((c, task(c)) for c in chunks)
+    parts, done = [], 0
+    for chunk, part in results:
+        if isinstance(part, CrashError):
+            builder = builder_for(record, settings)
+            builder.add_failure()
+            part = Parsed.built(builder, {0: part})
+        if on_error == "raise" and part.errors:
+            i, error = next(iter(part.errors.items()))
+            raise error.within(f"source {done + i}")
+        parts.append(part)
+        done += len(chunk)
+    return Parsed.joined(parts or [parse_chunk([], record, unit, settings)])
+
+
+def parse_functions(
+    source: str | bytes,
+    language: LanguageLike,
+    *,
+    on_error: OnError = "raise",
+    **options: Unpack[ParseOptions],
+) -> Functions:
+    """Give a forest of all functions in a source, nested ones too, with their names and lines.
+
+    With ``on_error="report"``, a function that does not parse costs that function alone, and its
+    error is in ``forest.errors``.
+
+    >>> parse_functions("class A { A() {}\\n int f() { return 1; } }", "java").names
+    ['A', 'f']
+    """
+    check_choice("on_error", on_error, _ON_ERROR)
+    settings = Settings(**options)
+    functions = read_functions(Source(source, settings), find_language(language), settings)
+    if on_error == "raise" and functions.errors:
+        raise functions.errors[0]
+    return functions
+
+
+def builder_for(language: Language, settings: Settings) -> "SitterBuilder | JavalangBuilder":
+    """Give an empty builder of the parser that the settings name."""
+    if settings.parser == "tree-sitter":
+        return SitterBuilder(language, settings)
+    if language.name != "java":
+        raise OptionError(f"javalang reads Java only, not {language.name}")
+    from prufer.adapters.javalang.builder import JavalangBuilder
+
+    return JavalangBuilder(settings)
+
+
+def parse_chunk(
+    sources: list[str | bytes], language: LanguageLike, unit: str, settings: Settings
+) -> Parsed:
+    """Parse sources in this process, and report the bad ones."""
+    builder = builder_for(find_language(language), settings)
+    errors = {}
+    for i, source in enumerate(sources):
+        try:
+            builder.add_source(Source(source, settings), unit)
+        except OptionError:
+            raise
+        except PruferError as error:
+            errors[i] = error.with_traceback(None)
+            builder.add_failure()
+    return Parsed.built(builder, errors)
+
+
+def read_functions(source: Source, language: Language, settings: Settings) -> Functions:
+    """Parse each function of a source, and report the bad ones."""
+    if not language.functions:
+        raise OptionError(
+            f"prufer does not know the functions of {language.name}; read whole files"
+        )
+    builder = builder_for(language, settings)
+    document = Document.read(source, language, settings)
+    functions = functions_in(document)
+    errors: list[PruferError] = []
+    if not settings.keep_errors:
+        errors += errors_outside(document, functions)
+    names, lines = [], []
+    for function in functions:
+        try:
+            builder.add_function(document, function)
+        except PruferError as error:
+            errors.append(error.with_traceback(None))
+        else:
+            names.append(function.name)
+            lines.append(document.lines(*function.span))
+    forest = Functions._of(*builder.trees())
+    forest.names, forest.lines = names, lines
+    forest.errors = sorted(errors, key=lambda e: e.line if isinstance(e, ParseError) else 0)
+    return forest

@@ -1,0 +1,54 @@
+"""Mending a misreading of the Java grammar.
+
+It takes ``(p & q) + z`` and ``(a.b) - 1`` for casts of a signed operand, which Java allows for
+primitive types alone. So what is in the parentheses is parsed apart, the source is parsed again
+with a zero in its place, and the walk's events are put together.
+"""
+
+import re
+from collections.abc import Callable
+
+from tree_sitter import Node, Tree
+
+from prufer.adapters.sitter.walk import LEAF_SPAN, walk
+
+_SIGN_AFTER_PARENTHESIS = re.compile(rb"\)(?<![()\]\"]\))\s*[-+/]")
+_NAMES = ("type_identifier", "scoped_type_identifier")
+
+
+def mend_casts(
+    data: bytes, root: Node, parse: Callable[[bytes], Tree]
+) -> tuple[Node, dict[int, Node]]:
+    """Give the right root, and by offset the expressions that its zeros stand for."""
+    operands: dict[int, Node] = {}
+    for match in _SIGN_AFTER_PARENTHESIS.finditer(data):
+        token = root.descendant_for_byte_range(match.start(), match.start() + 1)
+        cast = token.parent if token and token.type == ")" else None
+        if cast is None or cast.type != "cast_expression" or cast.has_error:
+            continue
+        types, value = cast.children_by_field_name("type"), cast.children[-1].start_byte
+        signed = data[value] in b"+-" and data[value + 1] != data[value]
+        if signed and all(node.type in _NAMES for node in types):
+            start, end = types[0].start_byte, types[-1].end_byte
+            tree = parse(data[start:end] + b";")
+            statement = tree.root_node_with_offset(start, types[0].start_point)
+            if statement and not statement.has_error:
+                operands[start] = statement.children[0].children[0]
+    if not operands:
+        return root, operands
+    shown = bytearray(data)
+    for start, operand in operands.items():
+        shown[start : operand.end_byte] = b"0".ljust(operand.end_byte - start)
+    return parse(bytes(shown)).root_node, operands
+
+
+def put_back(events: list[int], operands: dict[int, Node], actions: list[int]) -> list[int]:
+    """Replace the events of each zero by those of the expression that it stands for."""
+    mended: list[int] = []
+    done = 0
+    for i, event in enumerate(events):
+        if event == LEAF_SPAN and events[i + 1] in operands:
+            mended += events[done : i - 1]
+            walk(operands[events[i + 1]], actions, mended)
+            done = i + 3
+    return mended + events[done:]

@@ -1,0 +1,103 @@
+"""A source with its tree-sitter tree, parsed inside whichever wrapper it needs."""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+
+from tree_sitter import Node
+
+from prufer.adapters.record import Language, Wrapper
+from prufer.adapters.settings import Settings
+from prufer.adapters.sitter.casts import mend_casts
+from prufer.adapters.sitter.grammar import Grammar
+from prufer.adapters.sitter.guard import parse_guarded
+from prufer.adapters.source import Source
+from prufer.errors import ParseError
+
+
+class Document:
+    """One reading of a source. Nodes' offsets count in `data`, which includes the wrapper."""
+
+    def __init__(
+        self, source: Source, language: Language, wrapper: Wrapper, settings: Settings
+    ) -> None:
+        self.source, self.language, self.wrapper = source, language, wrapper
+        self.grammar = Grammar(language)
+        self.data = wrapper.prefix + source.data + wrapper.suffix
+        self.start = len(wrapper.prefix)
+        self.end = self.start + len(source.data)
+        self.root = parse_guarded(self.data, language, settings).root_node
+        self.operands: dict[int, Node] = {}
+        if language.name == "java":
+            parse = partial(parse_guarded, language=language, settings=settings)
+            self.root, self.operands = mend_casts(self.data, self.root, parse)
+        self.body: Node | None = self.root
+        """The node whose children the source's own top-level nodes are, if the wrapper holds."""
+        if wrapper.prefix.endswith(b"{"):
+            body = self.root.descendant_for_byte_range(self.start - 1, len(self.data))
+            self.body = body if body and body.start_byte == self.start - 1 else None
+
+    @classmethod
+    def read(cls, source: Source, language: Language, settings: Settings) -> "Document":
+        """Give the first reading without an error, or else the one that gets furthest."""
+        failed = []
+        for wrapper in language.wrappers:
+            if wrapper.when and not re.match(wrapper.when, source.data, re.MULTILINE):
+                continue
+            document = cls(source, language, wrapper, settings)
+            if wrapper.only_functions and not document._holds_only_functions():
+                continue
+            if document.body and not document.root.has_error:
+                return document
+            if document.body:
+                failed.append(document)
+        return max(
+            failed, key=lambda document: _first_error(document.root).start_byte - document.start
+        )
+
+    def members(self) -> list[Node]:
+        """Give the source's own top-level nodes, less its comments."""
+        comments = self.grammar.comments
+        return [
+            node
+            for node in (self.body or self.root).children
+            if node.kind_id not in comments and self.start <= node.start_byte <= self.end
+        ]
+
+    def text(self, node: Node) -> str:
+        """Give a node's source text."""
+        return self.data[node.start_byte : node.end_byte].decode()
+
+    def lines(self, start: int, end: int) -> tuple[int, int]:
+        """Give the source's lines, from 1, on which a span of `data` starts and ends."""
+        return self.source.line(start - self.start), self.source.line(end - 1 - self.start)
+
+    def error_in(self, nodes: Iterable[Node]) -> ParseError | None:
+        """Describe the first syntax error in these nodes."""
+        for node in nodes:
+            if node.has_error:
+                return self.error_at(_first_error(node))
+        return None
+
+    def error_at(self, node: Node) -> ParseError:
+        """Describe an ERROR or missing node."""
+        start = min(max(node.start_byte, self.start), self.end)
+        text = self.data[start : min(node.end_byte, self.end, start + 160)].decode(errors="ignore")
+        excerpt = text.partition("\n")[0][:40]
+        if node.is_missing:
+            cause = f"{node.type!r} is missing"
+        elif excerpt:
+            cause = f"cannot parse {excerpt!r} as {self.language.name}"
+        else:
+            cause = "something is missing here"
+        return self.source.error(cause, start - self.start)
+
+    def _holds_only_functions(self) -> bool:
+        return all(node.kind_id in self.grammar.functions for node in self.members())
+
+
+def _first_error(node: Node) -> Node:
+    """Go down to the innermost first error, since an outer one may span the whole file."""
+    while inner := next((child for child in node.children if child.has_error), None):
+        node = inner
+    return node

@@ -1,0 +1,53 @@
+"""The walks over tree-sitter's nodes. They are the hot spot, so they do as little as they can."""
+
+from collections.abc import Container
+from typing import Any
+
+from tree_sitter import Node
+
+from prufer.adapters.sitter.grammar import ENTER, SPAN_AND_ENTER
+
+# Events. A kind id starts a node. A token is then complete, and any other node is open until it
+# is closed. The marks that give a span are followed by two offsets, and TREE by their base.
+CLOSE, LEAF_SPAN, OPEN_SPAN, TREE = -1, -2, -3, -4
+
+
+def walk(root: Node, actions: list[int], events: list[int]) -> None:
+    """Append the events of a subtree."""
+    cursor: Any = root.walk()
+    down, right, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
+    while True:
+        node = cursor.node
+        kind = node.kind_id
+        events.append(kind)
+        if action := actions[kind]:
+            if action == ENTER and down():
+                continue
+            if action == SPAN_AND_ENTER and down():
+                events += (OPEN_SPAN, node.start_byte, node.end_byte)
+                continue
+            events += (LEAF_SPAN, node.start_byte, node.end_byte)
+        while not right():
+            if not up():
+                return
+            events.append(CLOSE)
+
+
+def find(root: Node, kinds: Container[int], *, smallest: int) -> list[Node]:
+    """Give the nodes of these kinds in pre-order.
+
+    Subtrees of `smallest` nodes or fewer are not entered. A query would be no quicker, takes long
+    to compile, and misses what lies deeper than 65,535.
+    """
+    cursor: Any = root.walk()
+    down, right, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
+    found = []
+    while True:
+        node = cursor.node
+        if node.kind_id in kinds:
+            found.append(node)
+        if node.descendant_count > smallest and down():
+            continue
+        while not right():
+            if not up():
+                return found
