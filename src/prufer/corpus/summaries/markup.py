@@ -1,0 +1,66 @@
+"""What the conventions share: comment marks, HTML and Markdown."""
+
+import html
+import re
+
+from prufer.corpus.summaries.sentences import literal
+
+_STARS = re.compile(r"\n[ \t]*+\*++")
+_MARKS = re.compile(r"^[ \t]*+(?://[/!]?|#++|=begin.*|=end.*)", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+
+_BLOCKS = "p|pre|h[1-6]|ul|ol|dl|table|blockquote|hr|div"
+_INLINE = "a|b|i|u|s|em|strong|code|tt|var|samp|kbd|cite|dfn|span|font|small|big|sub|sup|img|abbr|q"
+_ATTRIBUTES = r"(?:\s[^<>=]*+=[^<>]*+|\s*+/?)>"
+_BLOCK = re.compile(rf"</?(?:{_BLOCKS}){_ATTRIBUTES}", re.IGNORECASE)
+# `List<B>` and `Pair<A>` are types, whatever HTML calls them.
+_TAG = re.compile(rf"<(?!(?<=\w<)[A-Z]>)/?(?i:{_INLINE}){_ATTRIBUTES}|<!--[^<>]*+>")
+_BREAK = re.compile(r"</?(?:br|li|dd|dt)\s*+/?>", re.IGNORECASE)
+_CODE_ELEMENT = re.compile(r"<(code|tt)>([^<&]*+)</\1>")
+_ENTITY = re.compile(r"&(?:\w{2,31}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
+
+_CODE_SPAN = re.compile(r"``((?:[^`]|`(?!`))++)``|`([^`]++)`")
+_LINK = re.compile(r"\[([^\[\]]++)\](?:\((?:[^()\s]|\([^()\s]*+\))*+\)|\[[^\[\]]*+\])")
+_EMPHASIS = re.compile(r"(?<![^\s(\"])(\*\*?|_)(?=\w)([^*_\0]++)(?<=\S)\1(?![\w*])")
+
+
+def uncommented(doc: str) -> str:
+    """Take the comment marks off a block comment or a run of line comments."""
+    if doc.startswith("/*"):
+        return _STARS.sub("\n", doc[2:].removesuffix("*/").strip("*").removeprefix("!"))
+    return _MARKS.sub("", doc)
+
+
+def first_paragraph(text: str, end: re.Pattern[str] | None = None) -> str:
+    """Give the text up to its first blank line, or up to a match of `end`."""
+    text = _BLANK_LINE.split(text.lstrip(), 1)[0]
+    return text[: match.start()] if end and (match := end.search(text)) else text
+
+
+def without_html(text: str) -> str:
+    """Give the plain text of the first block. Only HTML's own tags go, so ``Set<T>`` stays."""
+    if "<" in text:
+        text = _TAG.sub("", _CODE_ELEMENT.sub(lambda code: literal(code[2]), text))
+    if "<" in text:
+        text = next(filter(str.strip, _BLOCK.split(_BREAK.sub(" ", text))), "")
+    return unescaped(text)
+
+
+def unescaped(text: str) -> str:
+    """Replace entities. Unlike a browser, this asks for their semicolon: ``&copy`` is code."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def without_code_spans(text: str) -> str:
+    """Give what stands between backticks as it is."""
+    return _CODE_SPAN.sub(lambda span: literal(span[1] or span[2]), text)
+
+
+def without_emphasis(text: str) -> str:
+    """Take the stars and underscores from around words."""
+    return _EMPHASIS.sub(r"\2", text)
+
+
+def without_markdown(text: str) -> str:
+    """Give the plain text of a paragraph of Markdown."""
+    return without_html(without_emphasis(_LINK.sub(r"\1", without_code_spans(text))))
