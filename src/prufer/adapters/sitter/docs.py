@@ -223,7 +223,7 @@ def _edited(document: Document, parts: list[Node], start: int, end: int) -> str:
         edits = _python_edits(document, parts)
         indent = data[data.rfind(b"\n", 0, start) + 1 : start]
     pieces: list[bytes] = []
-    for first, last, text in [*sorted(edits), (end, end, b"")]:
+    for first, last, text in [*sorted(edits, key=lambda edit: edit[0]), (end, end, b"")]:
         if first >= start:
             pieces += data[start:first].replace(b"\n" + indent, b"\n"), text
             start = last
