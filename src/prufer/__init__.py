@@ -8,8 +8,7 @@
 True
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from prufer.errors import (
     EncodingError,
@@ -20,6 +19,7 @@ from prufer.errors import (
     PruferError,
     TreeError,
 )
+from prufer.lazy import on_first_use
 
 if TYPE_CHECKING:
     from prufer.adapters import parse, parse_batch, parse_functions
@@ -48,27 +48,12 @@ __all__ = [
 ]
 
 # Everything is imported on first use, since numba alone takes longer than `prufer --help` may.
-_PACKAGES = {
-    "adapters": ("parse", "parse_batch", "parse_functions"),
-    "codec": (),
-    "corpus": (),
-    "draw": (),
-    "metrics": (),
-    "models": (),
-    "names": (),
-    "schemes": ("SCHEMES", "Sequences", "Vocabulary", "decode", "encode", "encode_batch"),
-    "testing": (),
-    "trees": ("Forest", "Tree"),
-}
-
-
-def __getattr__(name: str) -> Any:
-    for package, names in _PACKAGES.items():
-        if name == package or name in names:
-            module = importlib.import_module(f"prufer.{package}")
-            globals()[name] = module if name == package else getattr(module, name)
-            return globals()[name]
-    raise AttributeError(f"module 'prufer' has no attribute {name!r}")
+__getattr__ = on_first_use(
+    __name__,
+    adapters="parse parse_batch parse_functions",
+    schemes="SCHEMES Sequences Vocabulary decode encode encode_batch",
+    trees="Forest Tree",
+)
 
 
 def __dir__() -> list[str]:

@@ -24,6 +24,8 @@ class TreeError(PruferError):
 class OptionError(PruferError):
     """An argument with a value that it cannot take. The command exits with 2."""
 
+    reason = "not for these options"
+
 
 class FormatError(PruferError):
     """Stored data (token rows, a vocabulary, a dataset, a run) that cannot be read."""

@@ -1,17 +1,26 @@
 """Reading bytes as text, and writing files that appear whole or not at all."""
 
 import codecs
+import io
 import json
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from prufer.errors import EncodingError, FormatError, OptionError
 
 PathLike = str | os.PathLike[str]
+
+
+def codec_name(encoding: str | None) -> str | None:
+    """Check the name of an encoding, if there is one."""
+    try:
+        return encoding and codecs.lookup(encoding).name
+    except LookupError:
+        raise OptionError(f"there is no encoding {encoding!r}") from None
 
 
 def to_text(data: bytes, encoding: str | None = None) -> str:
@@ -20,15 +29,29 @@ def to_text(data: bytes, encoding: str | None = None) -> str:
 
     if not data:
         return ""
-    try:
-        known = [codecs.lookup(encoding).name] if encoding else []
-    except LookupError:
-        raise OptionError(f"there is no encoding {encoding!r}") from None
+    known = [name] if (name := codec_name(encoding)) else []
     decoded = UnicodeDammit(data, known, user_encodings=["utf-8"])
     text = decoded.unicode_markup
     if text is None or decoded.contains_replacement_characters or "\0" in text:
         raise EncodingError("this is binary data, or text whose encoding must be named")
     return text
+
+
+def text_lines(stream: IO[bytes], encoding: str | None = None) -> Iterator[tuple[int, str]]:
+    """Give the number and the text of each line that is not blank, without reading ahead."""
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    wide = json.detect_encoding(buffered.peek(4)[:4])
+    # Lines of 16 or 32 bits must be decoded to be split. Latin-1 passes all other bytes through.
+    narrow = wide.startswith("utf-8")
+    number = 0
+    try:
+        for number, line in enumerate(io.TextIOWrapper(buffered, "latin-1" if narrow else wide), 1):
+            if narrow and not line.isascii():
+                line = to_text(line.encode("latin-1"), encoding)
+            if not line.isspace() and line:
+                yield number, line.rstrip("\n")
+    except (UnicodeError, EncodingError) as error:
+        raise EncodingError(f"line {number}: {error}") from None
 
 
 def read_json(path: Path) -> Any:

@@ -101,6 +101,13 @@ def run(
             future.cancel()
 
 
+def run_here(
+    task: Callable[[list[T]], R], chunks: Iterable[list[T]]
+) -> Iterator[tuple[list[T], R]]:
+    """Do as `run` does, in this process."""
+    return ((chunk, task(chunk)) for chunk in chunks)
+
+
 def _died(future: Future[R]) -> bool:
     error = future.exception()
     return isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker"  # Dask's

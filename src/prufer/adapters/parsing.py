@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Literal, Unpack
+from typing import Literal, Unpack
 
+from prufer.adapters.builder import Builder
 from prufer.adapters.lookup import LanguageLike, find_language
 from prufer.adapters.record import Language
 from prufer.adapters.results import Functions, Parsed
@@ -14,10 +15,7 @@ from prufer.adapters.sitter.functions import errors_outside, functions_in
 from prufer.adapters.source import Source
 from prufer.errors import OptionError, ParseError, PruferError
 from prufer.trees import Tree
-from prufer.workers import SMALL_JOB, CrashError, chunked, run, worker_count
-
-if TYPE_CHECKING:
-    from prufer.adapters.javalang.builder import JavalangBuilder
+from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
 
 Unit = Literal["auto", "file", "function"]
 OnError = Literal["raise", "report"]
@@ -97,7 +95,7 @@ def parse_batch(
         parse_chunk, language=record.name if pooled else record, unit=unit, settings=settings
     )
     chunks = chunked(sources, len, min(_CHUNK, size // (6 * workers)) if pooled else _CHUNK)
-    results = run(task, chunks, workers) if pooled else ((c, task(c)) for c in chunks)
+    results = run(task, chunks, workers) if pooled else run_here(task, chunks)
     parts, done = [], 0
     for chunk, part in results:
         if isinstance(part, CrashError):
@@ -135,12 +133,19 @@ def parse_functions(
     return functions
 
 
-def builder_for(language: Language, settings: Settings) -> "SitterBuilder | JavalangBuilder":
+def check_language(language: Language, settings: Settings, *, functions: bool = False) -> None:
+    """Refuse a language that the parser cannot read, or whose functions are needed but unknown."""
+    if settings.parser == "javalang" and language.name != "java":
+        raise OptionError(f"javalang reads Java only, not {language.name}")
+    if functions and not language.functions:
+        raise OptionError(f"the functions of {language.name} are not known; read whole files")
+
+
+def builder_for(language: Language, settings: Settings) -> Builder:
     """Give an empty builder of the parser that the settings name."""
     if settings.parser == "tree-sitter":
         return SitterBuilder(language, settings)
-    if language.name != "java":
-        raise OptionError(f"javalang reads Java only, not {language.name}")
+    check_language(language, settings)
     from prufer.adapters.javalang.builder import JavalangBuilder
 
     return JavalangBuilder(settings)
@@ -165,10 +170,7 @@ def parse_chunk(
 
 def read_functions(source: Source, language: Language, settings: Settings) -> Functions:
     """Parse each function of a source, and report the bad ones."""
-    if not language.functions:
-        raise OptionError(
-            f"prufer does not know the functions of {language.name}; read whole files"
-        )
+    check_language(language, settings, functions=True)
     builder = builder_for(language, settings)
     document = Document.read(source, language, settings)
     functions = functions_in(document)

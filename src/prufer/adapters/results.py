@@ -1,13 +1,10 @@
 """Forests that come with what else parsing found."""
 
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+from prufer.adapters.builder import Builder
 from prufer.errors import OptionError, PruferError
 from prufer.trees import Forest
-
-if TYPE_CHECKING:
-    from prufer.adapters.javalang.builder import JavalangBuilder
-    from prufer.adapters.sitter.builder import SitterBuilder
 
 
 class Parsed(Forest):
@@ -20,9 +17,7 @@ class Parsed(Forest):
     """The columns that were asked for, each token a leaf under a root."""
 
     @classmethod
-    def built(
-        cls, builder: "SitterBuilder | JavalangBuilder", errors: dict[int, PruferError]
-    ) -> Self:
+    def built(cls, builder: Builder, errors: dict[int, PruferError]) -> Self:
         """Take all that a builder has gathered."""
         self, settings = cls._of(*builder.trees()), builder.settings
         self.errors = errors
@@ -51,7 +46,7 @@ class Parsed(Forest):
         return self
 
     def column(self, name: str) -> list[list[str]]:
-        """Give each source's ``"tokens"``, without comments, or ``"api"``, the names of its calls."""
+        """Give each source's ``"tokens"``, less comments, or ``"api"``, the names it calls."""
         if name not in self.flat_columns:
             raise OptionError(f"pass columns=[{name!r}] to parse_batch to have this column")
         flat = self.flat_columns[name]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict
 
 from prufer.errors import OptionError
+from prufer.files import codec_name
 
 MAX_BYTES = 16_000_000
 
@@ -38,6 +39,7 @@ class Settings:
         check_choice("parser", self.parser, ("tree-sitter", "javalang"))
         for column in self.columns:
             check_choice("each of columns", column, ("tokens", "api"))
+        codec_name(self.encoding)
         if self.keep_errors and self.parser == "javalang":
             raise OptionError("javalang gives no tree for bad syntax, so it cannot keep errors")
 

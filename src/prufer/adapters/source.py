@@ -16,7 +16,7 @@ def check_size(size: int, max_bytes: int) -> None:
     """Refuse a source that is too large. Parsing takes up to 250 times its size in memory."""
     if size > max_bytes:
         raise LimitError(
-            f"the source is over the limit of {max_bytes:,} bytes; max_bytes (--max-bytes) raises it"
+            f"the source is over the limit of {max_bytes:,} bytes; raise max_bytes (--max-bytes)"
         )
 
 

@@ -15,9 +15,9 @@ def note(message: str) -> None:
 
 
 @contextmanager
-def progress(description: str) -> Iterator[Callable[[int, int], None]]:
+def progress(description: str, *, quiet: bool = False) -> Iterator[Callable[[int, int], None]]:
     """Give ``report(done, total)``, which moves a bar if standard error is a terminal."""
-    if not sys.stderr.isatty():
+    if quiet or not sys.stderr.isatty():
         yield lambda done, total: None
         return
     from rich.console import Console

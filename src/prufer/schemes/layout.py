@@ -28,6 +28,12 @@ UNBOUNDED = 2**62
 NO_INTS: Ints = np.empty(0, np.int32)
 
 
+class TooLongError(LimitError):
+    """One tree of a batch would give too many tokens."""
+
+    tree = 0
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The options of `prufer.encode`, checked."""
@@ -65,10 +71,13 @@ class Options:
     def offsets_for(self, lengths: Longs) -> Longs:
         """Cut each tree's length to `max_length`, and refuse what would be too large to build."""
         if self.max_length is None and len(lengths) and lengths.max() > MAX_TOKENS:
-            raise LimitError(
-                f"tree {lengths.argmax()} would give {lengths.max():,} tokens, and the limit is "
-                f"{MAX_TOKENS:,}; set max_length (--max-length) to keep only the first ones"
+            tree = f"tree {lengths.argmax()}" if len(lengths) > 1 else "the tree"
+            error = TooLongError(
+                f"{tree} would give {lengths.max():,} tokens, and the limit is {MAX_TOKENS:,}; "
+                "set max_length (--max-length) to keep only the first ones"
             )
+            error.tree = int(lengths.argmax())
+            raise error
         offsets = np.zeros(len(lengths) + 1, np.int64)
         np.minimum(lengths, self.limit).cumsum(out=offsets[1:])
         return offsets

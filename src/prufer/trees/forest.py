@@ -3,9 +3,10 @@
 import operator
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Self, overload
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from prufer.errors import TreeError, counted
 from prufer.jit import Ints, Longs
@@ -14,6 +15,7 @@ from prufer.trees import kernels
 if TYPE_CHECKING:
     from prufer.trees.tree import Tree
 
+Number = TypeVar("Number", np.int32, np.int64)
 Fields = tuple[Longs, Ints, Ints, Ints, tuple[str, ...], Ints | None]
 """Offsets, parents, kind ids, text ids, strings and spans."""
 
@@ -106,9 +108,8 @@ class Columns:
         # The order of `strings` is fixed by the trees, so equal trees have equal columns.
         if not isinstance(other, Columns):
             return NotImplemented
-        return self._strings == other._strings and all(
-            map(np.array_equal, self._columns()[:4], other._columns()[:4])
-        )
+        pairs = zip(self._columns()[:4], other._columns()[:4], strict=True)
+        return self._strings == other._strings and all(np.array_equal(*pair) for pair in pairs)
 
     def __hash__(self) -> int:
         return hash((self._parents.tobytes(), self._kind_ids.tobytes(), self._strings))
@@ -217,7 +218,7 @@ def _joined(columns: list[Ints]) -> Ints:
     return np.concatenate([np.empty(0, np.int32), *columns])
 
 
-def _read_only(column: Any) -> Any:
+def _read_only(column: NDArray[Number]) -> NDArray[Number]:
     # The columns themselves stay writable, because numba compiles anew for read-only arrays.
     view = column.view()
     view.flags.writeable = False

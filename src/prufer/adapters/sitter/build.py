@@ -1,5 +1,7 @@
 """The kernel that turns the walk's events into a forest's columns."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -110,7 +112,7 @@ def _rows(events: Ints, data: Bytes, roles: Shorts, names: Shorts, placeholders:
 
 
 @kernel
-def _intern(text: Bytes, start: int, end: int, table: Ints, pool: Bytes, starts: Longs) -> int:
+def _intern(text: Bytes, start: Any, end: Any, table: Ints, pool: Bytes, starts: Longs) -> int:
     """Give the number of ``text[start:end]``, adding it to the pool if it is new.
 
     ``starts[0]`` counts the strings, and string i begins at ``starts[i + 1]`` and ends with a NUL.

@@ -21,7 +21,7 @@ from prufer.trees.forest import Fields
 
 
 class SitterBuilder:
-    """Adds one tree at a time. A source that raises leaves nothing behind."""
+    """The `prufer.adapters.builder.Builder` for tree-sitter."""
 
     def __init__(self, language: Language, settings: Settings) -> None:
         self.language, self.settings = language, settings
@@ -33,25 +33,20 @@ class SitterBuilder:
         self._calls: list[list[str]] = []
 
     def add_source(self, source: Source, unit: str) -> None:
-        """Add the tree of a whole source."""
-        document = Document.read(source, self.language, self.settings)
-        if document.root.has_error:
-            self._check(document, [document.root])
-        parts = None if unit == "file" else sole_function(document, bound=unit == "function")
-        if parts:
-            self._add(document, parts, as_file=False)
-        elif unit == "function":
-            raise source.error("the source is not one function; unit='file' reads it all", 0)
-        else:
-            self._add(document, document.members(), as_file=True)
+        for document in Document.readings(source, self.language, self.settings):
+            if document.root.has_error:
+                self._check(document, [document.root])
+            parts = None if unit == "file" else sole_function(document, bound=unit == "function")
+            if parts or unit != "function":
+                self._add(document, parts or document.members(), as_file=not parts)
+                return
+        raise source.error("the source is not one function; unit='file' reads it all", 0)
 
     def add_function(self, document: Document, function: Function) -> None:
-        """Add the tree of one function of a document."""
         self._check(document, function.parts)
         self._add(document, function.parts, as_file=False)
 
     def add_failure(self) -> None:
-        """Add a lone ERROR node, to keep later trees in their places."""
         self._events += struct.pack("4i", TREE, 0, ERROR_ID, CLOSE)
         self._origins.append(None)
         self._calls.append([])
@@ -83,15 +78,12 @@ class SitterBuilder:
             self._calls.append(calls_in(document, nodes))
 
     def trees(self) -> Fields:
-        """Give the columns of all trees so far."""
         return self._build(self.settings.placeholders, flat=False, spans=self.settings.spans)
 
     def tokens(self, *, placeholders: bool) -> Forest:
-        """Give each tree's source tokens, as the children of a root."""
         return Forest._of(*self._build(placeholders, flat=True, spans=False))
 
     def calls(self) -> Forest:
-        """Give the names of each tree's calls, as the children of a root."""
         return flat_forest([[("call", name) for name in names] for names in self._calls])
 
     def _build(self, placeholders: bool, *, flat: bool, spans: bool) -> Fields:

@@ -1,7 +1,7 @@
 """A source with its tree-sitter tree, parsed inside whichever wrapper it needs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from tree_sitter import Node
@@ -38,22 +38,29 @@ class Document:
             self.body = body if body and body.start_byte == self.start - 1 else None
 
     @classmethod
-    def read(cls, source: Source, language: Language, settings: Settings) -> "Document":
-        """Give the first reading without an error, or else the one that gets furthest."""
-        failed = []
+    def readings(
+        cls, source: Source, language: Language, settings: Settings
+    ) -> Iterator["Document"]:
+        """Give each reading without an error or, if there is none, the one that gets furthest."""
+        failed, found = [], False
         for wrapper in language.wrappers:
             if wrapper.when and not re.match(wrapper.when, source.data, re.MULTILINE):
                 continue
             document = cls(source, language, wrapper, settings)
-            if wrapper.only_functions and not document._holds_only_functions():
+            if not document.body or (wrapper.only_functions and not document._is_only_functions()):
                 continue
-            if document.body and not document.root.has_error:
-                return document
-            if document.body:
+            if document.root.has_error:
                 failed.append(document)
-        return max(
-            failed, key=lambda document: _first_error(document.root).start_byte - document.start
-        )
+            else:
+                found = True
+                yield document
+        if not found:
+            yield max(failed, key=lambda d: _first_error(d.root).start_byte - d.start)
+
+    @classmethod
+    def read(cls, source: Source, language: Language, settings: Settings) -> "Document":
+        """Give the best reading."""
+        return next(cls.readings(source, language, settings))
 
     def members(self) -> list[Node]:
         """Give the source's own top-level nodes, less its comments."""
@@ -92,7 +99,7 @@ class Document:
             cause = "something is missing here"
         return self.source.error(cause, start - self.start)
 
-    def _holds_only_functions(self) -> bool:
+    def _is_only_functions(self) -> bool:
         return all(node.kind_id in self.grammar.functions for node in self.members())
 
 

@@ -27,7 +27,7 @@ def parse_guarded(data: bytes, language: Language, settings: Settings) -> tree_s
     """Parse UTF-8, or raise `LimitError`."""
     if language.name == "python" and len(set(_INDENT.findall(data))) > _MAX_INDENTS:
         raise LimitError(f"the source has more than {_MAX_INDENTS} levels of indentation")
-    parsers = vars(_parsers)
+    parsers: dict[str, tree_sitter.Parser] = vars(_parsers)
     # It is put back only after a whole parse: an aborted parser would corrupt the next tree.
     parser = parsers.pop(language.name, None)
     if parser is None or parser.language is not load(language):

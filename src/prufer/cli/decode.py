@@ -1,0 +1,42 @@
+"""``prufer decode``."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from prufer.cli import options
+from prufer.errors import OptionError, PruferError
+
+
+@click.command("decode")
+@click.argument("path", metavar="FILE")
+@click.option("--column", default="lossless", show_default=True, help="The tokens' name in a row.")
+@click.option("--output", "-o", type=Path, metavar="FILE", help="A .jsonl file.")
+@options.encoding
+def command(path: str, column: str, output: Path | None, encoding: str | None) -> None:
+    """Turn lossless token rows back into trees.
+
+    FILE is JSON Lines, Parquet, or - for standard input. Each tree is written as one line of JSON,
+    with its place, parents, kinds and texts; `prufer encode` reads such lines.
+    """
+    from prufer.cli.tally import Tally
+    from prufer.corpus.encoding import decode_rows
+    from prufer.corpus.rows import is_parquet, write_rows
+    from prufer.corpus.sources import named_file
+
+    if is_parquet(output):
+        raise OptionError("trees are written as JSON Lines; give -o a .jsonl file")
+    tally = Tally()
+
+    def lines() -> Iterator[bytes]:
+        line = b""
+        for line in decode_rows(named_file(path), column, encoding, tally):
+            yield line
+        tally.close()
+        if not line:
+            raise PruferError("nothing came out: no row could be decoded")
+
+    write_rows(lines(), output)
+    sys.exit(1 if tally.skipped else 0)

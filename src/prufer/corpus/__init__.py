@@ -1,0 +1,34 @@
+"""Many files at once: finding and reading them, token rows, and datasets."""
+
+from typing import TYPE_CHECKING
+
+from prufer.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from prufer.corpus.building import build_dataset
+    from prufer.corpus.columns import Column
+    from prufer.corpus.dataset import Dataset
+    from prufer.corpus.examples import function_rows, source_rows
+    from prufer.corpus.filters import Filters
+    from prufer.corpus.recipe import Recipe
+
+__all__ = [
+    "Column",
+    "Dataset",
+    "Filters",
+    "Recipe",
+    "build_dataset",
+    "function_rows",
+    "source_rows",
+]
+
+# So that `prufer encode` loads pyarrow only for Parquet.
+__getattr__ = on_first_use(
+    __name__,
+    building="build_dataset",
+    columns="Column",
+    dataset="Dataset",
+    examples="function_rows source_rows",
+    filters="Filters",
+    recipe="Recipe",
+)

@@ -1,0 +1,99 @@
+"""A column of tokens: a name, a scheme and its options."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from prufer.errors import OptionError, PruferError
+from prufer.schemes import Sequences, encode_batch
+from prufer.schemes.encoding import find_scheme
+from prufer.schemes.layout import Options, Scheme, TooLongError
+from prufer.schemes.syntactic import LEAVES
+from prufer.trees import Forest
+
+# The columns that come from the parser beside the tree. "shape" is "tokens" with placeholders.
+_FLAT = ("tokens", "api", "shape")
+
+
+@dataclass(frozen=True)
+class Column:
+    """``scheme`` is a scheme's name, ``tokens`` or ``api``; ``options`` are `prufer.encode`'s."""
+
+    name: str
+    scheme: str
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._scheme().options(**self.options)
+        # Without the defaults, equal columns compare equal.
+        chosen = {k: v for k, v in sorted(self.options.items()) if v != getattr(Options, k)}
+        object.__setattr__(self, "options", chosen)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.scheme, *self.options.items()))
+
+    @classmethod
+    def from_text(cls, text: str, **defaults: Any) -> Self:
+        """Read ``[NAME=]SCHEME[,OPTION[=VALUE]]...``.
+
+        >>> Column.from_text("ast=sbt,labels=kind,subtokens,max_length=200").options
+        {'labels': 'kind', 'max_length': 200, 'subtokens': True}
+        """
+        head, *rest = text.split(",")
+        name, _, scheme = head.partition("=")
+        words = {"": True, "true": True, "false": False, "none": None}
+        options = {
+            key.replace("-", "_"): int(value)
+            if value.isdecimal()
+            else words.get(value.lower(), value)
+            for key, _, value in (option.partition("=") for option in rest)
+        }
+        return cls(name, scheme or name, defaults | options)
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the column as JSON-able data."""
+        return {"name": self.name, "scheme": self.scheme, "options": dict(self.options)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """The inverse of `to_json`."""
+        return cls(data["name"], data["scheme"], data["options"])
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether the tokens come from the source, not from its tree."""
+        return self.scheme in _FLAT
+
+    def _scheme(self) -> Scheme:
+        return LEAVES._replace(name=self.scheme) if self.is_flat else find_scheme(self.scheme)
+
+
+SHAPE = Column("_shape", "shape")
+"""What duplicates have in common, whatever their layout, comments and literals."""
+
+
+def check_names(columns: Sequence[Column], taken: Sequence[str]) -> None:
+    """Refuse columns whose names are not distinct, from each other and from `taken`."""
+    names = [*taken, *(column.name for column in columns)]
+    for name in names:
+        if names.count(name) > 1 or not name:
+            raise OptionError(f"each column needs a name of its own, and {name!r} is not one")
+
+
+def encode_columns(
+    trees: Forest, flat: Mapping[str, Forest], columns: Sequence[Column]
+) -> tuple[dict[str, Sequences], list[int], dict[int, PruferError]]:
+    """Give the columns, the trees that they hold, and the errors of those that were too long."""
+    kept = list(range(len(trees)))
+    errors: dict[int, PruferError] = {}
+    while True:
+        try:
+            batches = {}
+            for column in columns:
+                forest = flat[column.scheme] if column.is_flat else trees
+                forest = forest[kept] if errors else forest
+                batches[column.name] = encode_batch(forest, column._scheme(), **column.options)
+            return batches, kept, errors
+        except TooLongError as error:
+            cause = str(error).replace(f"tree {error.tree}", "the tree", 1)
+            errors[kept.pop(error.tree)] = TooLongError(f"{column.name}: {cause}")

@@ -1,0 +1,135 @@
+"""Reading a built dataset."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import orjson
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from prufer.adapters.settings import check_choice
+from prufer.corpus.columns import Column
+from prufer.corpus.recipe import Recipe, encode_codes
+from prufer.corpus.rows import with_plain_tokens
+from prufer.corpus.skips import Skip
+from prufer.corpus.splits import SPLITS
+from prufer.errors import FormatError, OptionError, PruferError
+from prufer.files import PathLike, check_version, read_json, written_whole
+from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
+
+FORMAT, FORMAT_VERSION = "prufer-dataset", 1
+MANIFEST, SKIPPED = "manifest.json", "skipped.jsonl"
+TOKENS_TYPE = pa.list_(pa.string())
+
+
+class Dataset:
+    """A folder that `build_dataset` made."""
+
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path)
+        if not (self.path / MANIFEST).is_file():
+            raise FormatError(
+                f"{path} is not a whole dataset: it has no {MANIFEST}. "
+                "`prufer dataset` builds one, and resumes one that was cut short"
+            )
+        self.manifest: dict[str, Any] = read_json(self.path / MANIFEST)
+        check_version(self.manifest, FORMAT, FORMAT_VERSION, self.path / MANIFEST)
+        try:
+            settings, splits = self.manifest["settings"], self.manifest["splits"]
+            self.recipe = Recipe.from_json(settings["recipe"])
+            self.columns = [Column.from_json(column) for column in settings["columns"]]
+            self.fields: list[str] = list(self.manifest["fields"])
+            self.sizes: dict[str, int] = {split: int(splits[split]["rows"]) for split in SPLITS}
+            self._files = {
+                s: [self.path / s / Path(f).name for f in splits[s]["files"]] for s in SPLITS
+            }
+            self._max_bytes = int(settings["max_bytes"])
+            self._fingerprint = str(self.manifest["fingerprint"])
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise FormatError(f"{self.path / MANIFEST} is damaged: {error!r}") from None
+
+    def __repr__(self) -> str:
+        sizes = ", ".join(f"{rows:,} {split}" for split, rows in self.sizes.items())
+        return f"<Dataset {str(self.path)!r}: {sizes}>"
+
+    def read(self, split: str, names: Sequence[str] | None = None) -> pa.Table:
+        """Give the stored fields of a split: all, or those named."""
+        check_choice("split", split, SPLITS)
+        names = list(self.fields if names is None else names)
+        for name in names:
+            if name not in self.fields:
+                raise OptionError(
+                    f"{self.path} has no field {name!r}, only {', '.join(self.fields)}"
+                )
+        tables = [_read_parquet(path, names) for path in self._files[split]]
+        if sum(map(len, tables)) != self.sizes[split]:
+            raise FormatError(f"{self.path / split} does not hold the rows that {MANIFEST} counts")
+        if tables:
+            return pa.concat_tables(tables)
+        lists = {"api_published", *(column.name for column in self.columns)}
+        types = dict.fromkeys(lists, TOKENS_TYPE) | dict.fromkeys(
+            ("start_line", "end_line"), pa.int32()
+        )
+        return pa.schema([(name, types.get(name, pa.string())) for name in names]).empty_table()
+
+    def column(self, split: str, column: Column, *, workers: int | None = None) -> pa.ChunkedArray:
+        """Give token lists: a stored column's, or else derived from the code and then cached."""
+        for stored in self.columns:
+            if (stored.scheme, stored.options) == (column.scheme, column.options):
+                return self.read(split, [stored.name])[0]
+        check_choice("split", split, SPLITS)
+        key = json.dumps([self._fingerprint, split, column.scheme, column.options])
+        cache = self.path / ".cache" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.parquet"
+        with suppress(FormatError):
+            return _read_parquet(cache, ["tokens"])[0]
+        tokens = self._derived(split, Column("tokens", column.scheme, column.options), workers)
+        with suppress(OSError):  # a read-only dataset is derived again each time
+            cache.parent.mkdir(exist_ok=True)
+            with written_whole(cache) as temporary, temporary.open("wb") as sink:
+                pq.write_table(pa.table({"tokens": tokens}), sink, compression="zstd")
+        return tokens
+
+    def skips(self) -> Iterator[Skip]:
+        """Give each place that was left out."""
+        with (self.path / SKIPPED).open("rb") as lines:
+            for line in lines:
+                yield Skip(**orjson.loads(line))
+
+    def _derived(self, split: str, column: Column, workers: int | None) -> pa.ChunkedArray:
+        table = self.read(split, ["language", "code"])
+        codes = zip(table["language"].to_pylist(), table["code"].to_pylist(), strict=True)
+        chunks = list(chunked(codes, lambda pair: len(pair[1]), SMALL_JOB))
+        task = partial(_derive, self.recipe, column, self._max_bytes)
+        count = worker_count(workers)
+        results = (
+            run(task, chunks, count) if min(count, len(chunks)) > 1 else run_here(task, chunks)
+        )
+        arrays: list[pa.Array] = []
+        for _, result in results:
+            array, errors = (None, {0: result}) if isinstance(result, CrashError) else result
+            if errors:
+                row = sum(map(len, arrays)) + min(errors)
+                raise errors[min(errors)].within(f"{self.path / split}, row {row}")
+            arrays.append(with_plain_tokens(pa.table([array], ["tokens"]))[0].combine_chunks())
+        return pa.chunked_array(arrays, TOKENS_TYPE)
+
+
+def _derive(
+    recipe: Recipe, column: Column, max_bytes: int, codes: list[tuple[str, str]]
+) -> tuple[pa.Array, dict[int, PruferError]]:
+    batches, _, errors = encode_codes(codes, [column], recipe.settings(max_bytes=max_bytes))
+    return batches[column.name].to_arrow(), errors
+
+
+def _read_parquet(path: Path, names: list[str]) -> pa.Table:
+    try:
+        with path.open("rb") as stream:
+            table = pq.ParquetFile(stream, page_checksum_verification=True).read(names)
+        return table.select(names).replace_schema_metadata()
+    except (OSError, KeyError, pa.ArrowException) as error:
+        raise FormatError(f"{path} cannot be read: {error}") from None

@@ -1,0 +1,150 @@
+"""The work behind `prufer encode` and `prufer decode`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from prufer.adapters.lookup import find_language
+from prufer.adapters.parsing import builder_for, check_language, read_functions
+from prufer.adapters.settings import Settings
+from prufer.corpus.columns import Column, check_names, encode_columns
+from prufer.corpus.rows import (
+    FORMAT_VERSION,
+    VERSION_KEY,
+    Place,
+    arrow_table,
+    check_row_version,
+    json_line,
+    json_lines,
+    read_rows,
+)
+from prufer.corpus.skips import OnSkip, Skip
+from prufer.corpus.sources import STDIN, InputFile, map_files
+from prufer.errors import FormatError, PruferError
+from prufer.schemes import decode
+from prufer.schemes.encoding import find_scheme
+from prufer.trees import Forest, Tree
+from prufer.trees.forest import Columns
+from prufer.workers import CrashError, chunked
+
+_CHUNK_NODES = 200_000
+
+
+class Encoded(NamedTuple):
+    """The rows of some input."""
+
+    data: Any
+    """JSON Lines as bytes, or an Arrow table."""
+    rows: int
+    skips: list[Skip]
+    paths: set[str]
+    """The files that gave a row."""
+    size: int = 0
+    """The bytes of source that were read."""
+
+
+@dataclass(frozen=True)
+class EncodeJob:
+    """What to make of each file."""
+
+    columns: Sequence[Column]
+    settings: Settings
+    unit: str = "file"
+    language: str | None = None
+    as_table: bool = False
+
+    def __post_init__(self) -> None:
+        check_names(self.columns, [*Place._fields, VERSION_KEY])
+        for column in self.columns:
+            find_scheme(column.scheme)
+        if self.language:
+            functions = self.unit == "function"
+            check_language(find_language(self.language), self.settings, functions=functions)
+
+    def run(self, files: Iterable[InputFile], workers: int | None) -> Iterator[Encoded]:
+        """Give the rows of all files in order, a few files at a time."""
+        for are_trees, group in groupby(files, self._holds_trees):
+            if are_trees:
+                for file in group:
+                    yield from self._of_trees(file)
+                continue
+            for chunk, result in map_files(self._of_sources, list(group), workers):
+                if isinstance(result, CrashError):
+                    result = self._rows([], [], [Skip.of(chunk[0].path, result)])
+                yield result._replace(size=sum(file.size for file in chunk))
+
+    def _holds_trees(self, file: InputFile) -> bool:
+        if file.path == STDIN:
+            return self.language is None
+        return not file.inner and file.path.lower().endswith((".jsonl", ".ndjson", ".jsonl.gz"))
+
+    def _of_sources(self, files: list[InputFile]) -> Encoded:
+        parts: list[Columns] = []
+        places, skips = [], []
+        for file in files:
+            try:
+                source, language = file.source(self.language, self.settings)
+                if self.unit == "file":
+                    builder = builder_for(language, self.settings)
+                    builder.add_source(source, "file")
+                    parts.append(Forest._of(*builder.trees()))
+                    last_line = source.data.count(b"\n", 0, -1) + 1
+                    places.append(Place(file.path, language.name, None, 1, last_line))
+                else:
+                    parts.append(functions := read_functions(source, language, self.settings))
+                    for name, lines in zip(functions.names, functions.lines, strict=True):
+                        places.append(Place(file.path, language.name, name, *lines))
+                    skips += [Skip.of(file.path, error) for error in functions.errors]
+            except (PruferError, OSError) as error:
+                skips.append(Skip.of(file.path, error))
+        return self._rows(parts, places, skips)
+
+    def _of_trees(self, file: InputFile) -> Iterator[Encoded]:
+        skips: list[Skip] = []
+        found = trees_in(file, self.settings.encoding, skips.append, None)
+        for chunk in chunked(found, lambda pair: len(pair[1]) + 20, _CHUNK_NODES):
+            yield self._rows([tree for _, tree in chunk], [place for place, _ in chunk], skips[:])
+            skips.clear()
+        yield self._rows([], [], skips)
+
+    def _rows(self, parts: Sequence[Columns], places: list[Place], skips: list[Skip]) -> Encoded:
+        batches, kept, errors = encode_columns(Forest(parts), {}, self.columns)
+        skips += [Skip.of(places[i].path, e, places[i].start_line) for i, e in errors.items()]
+        places = [places[i] for i in kept]
+        data = arrow_table(places, batches) if self.as_table else json_lines(places, batches)
+        return Encoded(data, len(places), skips, {place.path for place in places})
+
+
+def decode_rows(
+    file: InputFile, column: str, encoding: str | None, on_skip: OnSkip
+) -> Iterator[bytes]:
+    """Give the tree of each row's `lossless` tokens, with its place, as a line of JSON."""
+    for place, tree in trees_in(file, encoding, on_skip, column):
+        yield json_line(place._asdict() | tree.to_dict() | {VERSION_KEY: FORMAT_VERSION})
+
+
+def trees_in(
+    file: InputFile, encoding: str | None, on_skip: OnSkip, column: str | None
+) -> Iterator[tuple[Place, Tree]]:
+    """Read plain trees, or with `column` the trees that its tokens stand for."""
+    first = True
+    try:
+        for line, row in read_rows(file, encoding, [*Place._fields, column] if column else None):
+            if first and isinstance(row, FormatError) and file.path == STDIN and not column:
+                raise FormatError(f"line {line}: {row}; for source code, pass --language")
+            if first and isinstance(row, dict) and column and column not in row:
+                raise FormatError(f"the rows have no {column!r} tokens; only lossless ones decode")
+            first = False
+            try:
+                if isinstance(row, FormatError):
+                    raise row
+                check_row_version(row)
+                if column and not isinstance(row.get(column), list):
+                    raise FormatError(f"the row has no list under {column!r}")
+                tree = decode(row[column]) if column else Tree.from_dict(row)
+                yield Place(file.path, None, None, line, line).updated(row), tree
+            except PruferError as error:
+                on_skip(Skip.of(file.path, error, line))
+    except (PruferError, OSError) as error:
+        on_skip(Skip.of(file.path, error))

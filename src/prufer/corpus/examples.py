@@ -1,0 +1,183 @@
+"""Functions as examples: their place, their code and their summary."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from prufer.adapters.lookup import find_language
+from prufer.adapters.record import Language
+from prufer.adapters.settings import Settings
+from prufer.adapters.sitter.docs import code_of, doc_comment, without_docstrings
+from prufer.adapters.sitter.document import Document
+from prufer.adapters.sitter.functions import errors_outside, functions_in
+from prufer.adapters.source import Source
+from prufer.corpus.columns import Column
+from prufer.corpus.recipe import EncodedCodes, Recipe, encode_codes
+from prufer.corpus.rows import Place, arrow_table, with_plain_tokens
+from prufer.corpus.skips import PASSED_OVER, OnSkip, Skip
+from prufer.corpus.sources import InputFile, find_files, map_files, source_endings
+from prufer.corpus.summaries import summary_of
+from prufer.errors import OptionError, PruferError
+from prufer.files import PathLike
+from prufer.subtokens import split
+from prufer.workers import CrashError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Example(NamedTuple):
+    """One function, ready to be encoded."""
+
+    place: Place
+    code: str
+    summary: str = ""
+    project: str = ""
+    directory: str = ""
+    split: str | None = None
+    """The split that its source gives it."""
+    api_published: list[str] | None = None
+    origin: str | None = None
+    """Its id, or its file and line, in a published dataset."""
+    published: Place | None = None
+    """The place that a published dataset states. Skips name `place`, which is its record's."""
+
+    def skipped(self, reason: str, detail: str = "") -> Skip:
+        """Say that this example is left out."""
+        return Skip(self.place.path, self.place.start_line, reason, detail)
+
+    def failed(self, error: PruferError) -> Skip:
+        """Say that this example's code cannot be encoded."""
+        return self.skipped(error.reason, f"in the code at line {self.place.start_line}: {error}")
+
+
+def name_as_summary(name: str) -> str:
+    """Give a name's words, or nothing for an operator, which cannot be masked."""
+    plain = name.replace("$", "").lstrip("~#").rstrip("?!=").isidentifier()
+    return " ".join(split(name)).lower() if plain else ""
+
+
+def examples_in(
+    file: InputFile,
+    source: Source,
+    language: Language,
+    recipe: Recipe,
+    settings: Settings,
+    *,
+    labelled: bool,
+) -> Iterator[Example | Skip]:
+    """Give each function of a file. If `labelled`, one that has no summary is a skip."""
+    document = Document.read(source, language, settings)
+    functions = functions_in(document)
+    # javalang judges each function's text for itself.
+    strict = not settings.keep_errors and settings.parser == "tree-sitter"
+    if not settings.keep_errors:
+        yield from (Skip.of(file.path, error) for error in errors_outside(document, functions))
+    directory = file.path.rpartition("/")[0] or "."
+    for function in functions:
+        start_line, end_line = document.lines(*function.span)
+        if strict and (error := document.error_in(function.parts)):
+            yield Skip.of(file.path, error)
+            continue
+        summary: str | None = ""
+        if labelled and recipe.target == "name":
+            summary, lack = name_as_summary(function.name), "no name"
+        elif labelled:
+            doc = doc_comment(document, function)
+            summary, lack = doc and summary_of(doc, language.doc), "no summary"
+        if labelled and not summary:
+            yield Skip(file.path, start_line, lack)
+            continue
+        code = recipe.masked(code_of(document, function), function.name)
+        place = Place(file.path, language.name, function.name, start_line, end_line)
+        yield Example(place, code, summary or "", file.project, directory)
+
+
+def prepared(
+    code: str | bytes, language: Language, name: str | None, recipe: Recipe, settings: Settings
+) -> tuple[str, str | None]:
+    """Treat a function that comes as text like one from a file; give its code and its name."""
+    text = without_docstrings(Source(code, settings).text, language, settings)
+    if name is None and recipe.target == "name":
+        functions = functions_in(Document.read(Source(text, settings), language, settings))
+        name = functions[0].name if functions else None
+    return recipe.masked(text, name or ""), name
+
+
+def encode_examples(
+    examples: Sequence[Example], columns: Sequence[Column], settings: Settings, on_skip: OnSkip
+) -> EncodedCodes:
+    """Encode examples, and report those that cannot be."""
+    inputs = encode_codes([(str(e.place.language), e.code) for e in examples], columns, settings)
+    for i, error in inputs.errors.items():
+        on_skip(examples[i].failed(error))
+    return inputs
+
+
+def function_rows(
+    paths: Iterable[PathLike],
+    recipe: Recipe,
+    columns: Sequence[Column],
+    *,
+    language: str | None = None,
+    workers: int | None = None,
+    on_skip: OnSkip | None = None,
+    **reading: Any,
+) -> Iterator["pa.Table"]:
+    """Give tables of the place and the columns of every function, treated as a dataset's are.
+
+    What cannot be read goes to ``on_skip``, and without one raises. ``reading`` is any of
+    ``encoding``, ``max_bytes`` and ``timeout``.
+    """
+    on_skip = on_skip or _raise
+    files = list(find_files(paths, source_endings(language), on_skip))
+    task = partial(_rows_of, recipe, columns, language, recipe.settings(**reading))
+    for chunk, result in map_files(task, files, workers):
+        table, skips = (
+            (None, [Skip.of(chunk[0].path, result)]) if isinstance(result, CrashError) else result
+        )
+        for skip in skips:
+            on_skip(skip)
+        if table:
+            yield with_plain_tokens(table)
+
+
+def source_rows(
+    sources: Iterable[str | bytes], language: str, recipe: Recipe, columns: Sequence[Column]
+) -> "pa.Table":
+    """Give a table of the columns of functions that come as text, a row each."""
+    import pyarrow as pa
+
+    if isinstance(sources, str | bytes):
+        raise OptionError("pass a list of sources, not one")
+    record, settings = find_language(language), recipe.settings()
+    codes = [(record.name, prepared(s, record, None, recipe, settings)[0]) for s in sources]
+    batches, _, errors = encode_codes(codes, columns, settings)
+    if errors:
+        raise errors[min(errors)].within(f"source {min(errors)}")
+    return with_plain_tokens(pa.table({name: batch.to_arrow() for name, batch in batches.items()}))
+
+
+def _rows_of(
+    recipe: Recipe,
+    columns: Sequence[Column],
+    language: str | None,
+    settings: Settings,
+    files: list[InputFile],
+) -> tuple["pa.Table", list[Skip]]:
+    found: list[Example | Skip] = []
+    for file in files:
+        try:
+            read = file.source(language, settings)
+            found += examples_in(file, *read, recipe, settings, labelled=False)
+        except (PruferError, OSError) as error:
+            found.append(Skip.of(file.path, error))
+    examples = [item for item in found if isinstance(item, Example)]
+    skips = [item for item in found if isinstance(item, Skip)]
+    batches, kept, _ = encode_examples(examples, columns, settings, skips.append)
+    return arrow_table([examples[i].place for i in kept], batches), skips
+
+
+def _raise(skip: Skip) -> None:
+    if skip.reason not in PASSED_OVER:
+        raise PruferError(str(skip))
