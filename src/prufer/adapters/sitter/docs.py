@@ -2,8 +2,10 @@
 
 import codecs
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -20,45 +22,59 @@ from prufer.errors import PruferError
 class _Style(NamedTuple):
     """Which of the comments above a function document it."""
 
-    block: tuple[bytes, ...]
-    """What a comment starts with that is a doc by itself."""
-    line: re.Pattern[bytes] | None
-    """What the lines start with that are a doc together."""
-    plain: bool = False
-    """Whether docs look like any other comment, so that only their place tells."""
+    start: re.Pattern[bytes]
+    """What a block comment, or each line comment, starts with."""
+    foreign: re.Pattern[bytes] | None = None
+    """What marks a comment as the doc of something else, or as code."""
+    apart: re.Pattern[bytes] | None = re.compile(b"")
+    """What a doc must start with, to stand a blank line away."""
+    mark: bytes = b"//"
+    """What any line comment starts with."""
 
 
-_SLASHES = re.compile(rb"///(?!/)")
+_STARS = rb"/\*\*(?![/<])"
+_SLASHES = rb"///(?![/<])"
+_RUST_DOC = re.compile(rb"///(?!/)|/\*\*(?![*/])|#!?\[\s*+(?:cfg_attr\b[^#\]]*?\b)?doc\s*+=")
+_OTHER_SUBJECT = re.compile(
+    rb"[@\\](?:file|fileoverview|packageDocumentation|typedef|callback|defgroup|addtogroup"
+    rb"|mainpage|page)\s"
+)
+_GO_CODE = re.compile(rb"\A/[/*]\s*+(?:func|var|const|type|import)\b.*[{}(]$|\A.*\w := ", re.M)
+_RUBY_CODE = re.compile(
+    rb"\A#\s*+(?:def [\w.]++[?!=]?(?:\(|$)|(?:private|protected|public|end)$|alias :?\w++ :?\w++$"
+    rb"|(?:attr_\w++|alias_method|require\w*+) [:'\"])",
+    re.M,
+)
+_RUBY_PROSE = re.compile(rb"#++\n|# [A-Z][a-z]*+(?: \S++){3}")
 _STYLES = {
-    "javadoc": _Style((b"/**",), None),
-    "jsdoc": _Style((b"/**",), None),
-    "phpdoc": _Style((b"/**",), None),
-    "xmldoc": _Style((b"/**",), _SLASHES),
-    "doxygen": _Style((b"/**", b"/*!"), re.compile(rb"//[/!](?![/<])")),
-    "godoc": _Style((b"/*",), re.compile(b"//"), plain=True),
-    "rdoc": _Style((b"=begin",), re.compile(b"#"), plain=True),
+    "javadoc": _Style(re.compile(rb"/\*\*|" + _SLASHES), apart=re.compile(rb"/\*")),
+    "jsdoc": _Style(re.compile(_STARS), _OTHER_SUBJECT),
+    "phpdoc": _Style(re.compile(_STARS)),
+    "xmldoc": _Style(re.compile(_STARS + rb"|///(?!/)")),
+    "doxygen": _Style(re.compile(_STARS + b"|" + _SLASHES + rb"|/[*/]!(?!<)"), _OTHER_SUBJECT),
+    "godoc": _Style(re.compile(b"/"), _GO_CODE, apart=None),
+    "rdoc": _Style(re.compile(b"#|=begin"), _RUBY_CODE, apart=_RUBY_PROSE, mark=b"#"),
+    "rustdoc": _Style(_RUST_DOC),
 }
+# Looking a comment up takes time in proportion to the number of comments before it.
+_MAX_GROUPS = 32
 
 _DIRECTIVE = re.compile(
-    rb"//(?:[a-z0-9]+:[a-z0-9]|(?:line|extern|export|sys|sysnb)\s| ?nolint| \+build)"
-    rb"|#(?:!|:| *(?::(?:nodoc|doc|stopdoc|startdoc|enddoc|notnew|nocov):|-\*-"
+    rb"//(?:[a-z0-9]++:[a-z0-9]|(?:line|extern|export|sys|sysnb)\s| ?nolint| \+build"
+    rb"|[/!] *+@[{}]$)|#(?:!|:| *+(?::(?:nodoc|doc|stopdoc|startdoc|enddoc|notnew|nocov):|-\*-"
     rb"|(?:rubocop|standard|steep|typed|frozen_string_literal|(?:en)?coding):))"
 )
 _LICENCE = re.compile(
-    rb"(?im)^[^\w\n]*+(?:copyright\b.{0,40}(?:\d{4}|\(c\))|\(c\) \d{4}|SPDX-License"
-    rb"|licen[sc]ed under|this file is part of)"
+    rb"(?:.*+\n){0,4}?[^\w\n]*+(?i:copyright\b.{0,40}(?:\d{4}|\(c\))|\(c\) \d{4}|spdx-license"
+    rb"|licen[sc]ed (?:under|to)|this file is part of|(?<=@)license\b)"
 )
-_OF_SOMETHING_ELSE = re.compile(
-    rb"[@\\](?:file|fileoverview|module|packageDocumentation|typedef|callback|license|defgroup"
-    rb"|addtogroup|mainpage|page|cond|endcond)\b|@[{}]"
-)
-_BANNER = re.compile(rb"[/#*!\s]*?([-=*#/~_+])\1{3}")
-_CODE = re.compile(rb"(?://|#|/\*)\s*(?:func [\w(].*[{}]$|def [\w.]+[?!=]?(?:\(|$))", re.MULTILINE)
+# A banner is a ruled line with a title in it or next to it, but no sentence.
+_RULE = re.compile(rb"[^\n]{0,80}?(?:\n[^\w\n]{0,40}?)?(?:----|====|\*\*\*\*|####|////|~~~~)")
+_SENTENCE = re.compile(rb"\w\.(?:\s|$)|[@\\](?:param|brief|return)|<summary>")
 
-_RUST_DOC = re.compile(rb"///(?!/)|/\*\*(?![*/])|#\[\s*(?:cfg_attr\b[^\]]*?\b)?doc\s*=")
-_RUST_TEXT = re.compile(r'#\[\s*doc\s*=\s*(?:r(#*)"(.*)"\1|"(.*)")\s*\]', re.DOTALL)
+_RUST_TEXT = re.compile(r'#\[\s*doc\s*=\s*(?:r(#*+)"(.*)"\1|"(.*)")\s*\]', re.DOTALL)
 _ESCAPE = re.compile(r"""\\(?:[\n\\'"nrt]|x[0-7][0-9a-fA-F]|u[0-9a-fA-F]{4})""")
-_SPANS_LINES = re.compile(rb"\"\"\"|'''|\\\n|\b(?:def|class)\s")
+_AROUND_STRINGS = ("expression_statement", "parenthesized_expression", "concatenated_string")
 _SPACE = re.compile(rb"[\s;]*")
 
 _Edit = tuple[int, int, bytes]
@@ -80,9 +96,9 @@ def doc_comment(document: Document, function: Function) -> str | None:
 def code_of(document: Document, function: Function) -> str:
     """Give a function's code, less docstrings, in a form that parses alone."""
     start, end = function.span
-    if document.language.doc not in ("docstring", "rustdoc"):
-        return document.data[start:end].decode()
-    return _edited(document, function.parts, start, end)
+    if document.language.doc in ("docstring", "rustdoc"):
+        return _edited(document, function.parts, start, end)
+    return document.data[start:end].decode()
 
 
 def without_docstrings(code: str, language: Language, settings: Settings) -> str:
@@ -91,95 +107,121 @@ def without_docstrings(code: str, language: Language, settings: Settings) -> str
         with suppress(PruferError):
             document = Document.read(Source(code, settings), language, settings)
             if not document.root.has_error and (members := document.members()):
-                return _edited(document, members, members[0].start_byte, members[-1].end_byte)
+                return _edited(document, members, document.start, document.end)
     return code
 
 
 def _top(document: Document, function: Function) -> int:
-    """Give the offset at which the statement starts that holds or names a function."""
+    """Give the offset of the statement that holds or names a function."""
     language, top = document.language, function.parts[0]
     if language.holders:
         around = f"{language.holders} {language.binders}".split()
         while (parent := top.parent) and parent.type in around:
-            if _comment_before(document, top.start_byte):
-                break
-            if parent.type != "export_statement" and parent.start_point.row != top.start_point.row:
+            before = top.prev_named_sibling
+            # In `const a = 1, f = () => 2`, what stands above the statement is about `a`.
+            if before and (before.type == top.type or before.kind_id in document.grammar.comments):
                 break
             top = parent
     return top.start_byte
 
 
-def _comment_before(document: Document, offset: int) -> Node | None:
-    """Give the comment that only white space parts from an offset.
+def _doc_above(document: Document, offset: int, style: _Style) -> bytes | None:
+    as_javac = document.language.doc == "javadoc"  # which looks past any other comments
+    apart = passed = False
+    for comments, blank, trailing in _groups_above(document, offset, style.mark):
+        apart |= blank
+        if not trailing or (as_javac and comments[0].startswith(b"/*")):
+            docs = [text for text in comments if style.start.match(text)]
+            if doc := b"\n".join([text for text in docs if not _DIRECTIVE.match(text)]):
+                if apart and not (
+                    style.apart and style.apart.match(doc) and (as_javac or not passed)
+                ):
+                    return None
+                return None if _is_no_doc(doc, style) else doc
+        passed = True
+    return None
 
-    It is looked up by place, since grammars differ in which node they hang a comment on.
+
+def _is_no_doc(doc: bytes, style: _Style) -> bool:
+    return bool(
+        _LICENCE.match(doc)
+        or (_RULE.match(doc) and not _SENTENCE.search(doc))
+        or (style.foreign and style.foreign.search(doc))
+    )
+
+
+def _groups_above(
+    document: Document, offset: int, mark: bytes
+) -> Iterator[tuple[list[bytes], bool, bool]]:
+    """Go up through the comments before an offset, a block or a run of line comments at a time.
+
+    With each come whether a blank line follows it, and whether it trails the code of its line.
     """
     data = document.data
-    while offset > document.start and data[offset - 1] <= 32:
-        offset -= 1
-    if offset <= document.start:
-        return None
-    node = document.root.descendant_for_byte_range(offset - 1, offset)
-    if (
-        node
-        and document.language.doc == "rustdoc"
-        and node.kind_id not in document.grammar.comments
-    ):
-        while node and not node.is_extra:
-            node = node.parent
-    return node if node and node.kind_id in document.grammar.comments else None
-
-
-def _doc_above(document: Document, offset: int, style: _Style) -> bytes | None:
-    data = document.data
-    lines: list[bytes] = []
-    apart = False
-    while comment := _comment_before(document, offset):
-        start, end = comment.start_byte, comment.end_byte
-        text = data[start:end].rstrip()
-        breaks = data.count(b"\n", start + len(text), offset)
-        if breaks and data[max(data.rfind(b"\n", 0, start) + 1, document.start) : start].strip():
-            break  # it trails the code of its own line
-        if style.line and style.line.match(text):
-            if lines and breaks > 1:
-                break
-            lines.append(text)
-        elif lines:
-            break
-        elif text.startswith(style.block):
-            lines.append(text)
-            apart |= breaks > 1
-            break
-        apart |= breaks > 1
+    for _ in range(_MAX_GROUPS):
+        end = offset
+        while end > document.start and data[end - 1] <= 32:
+            end -= 1
+        comment = _comment_at(document, end - 1) if end > document.start else None
+        if comment is None:
+            return
+        start, breaks = comment.start_byte, data.count(b"\n", end, offset)
+        line = max(data.rfind(b"\n", 0, start) + 1, document.start) if breaks else start
+        code, comments = data[line:start].strip(), [data[start:end]]
+        if not code and comments[0].startswith(mark):
+            start = _run_start(document, line, mark)
+            comments = [text.strip() for text in data[start:end].split(b"\n")]
+        yield comments, breaks > 1, bool(code) and not code.endswith(b"<?php")
         offset = start
-    doc = b"\n".join(line for line in reversed(lines) if not _DIRECTIVE.match(line))
-    if _BANNER.match(doc) or (style.plain and _CODE.match(doc)):
-        return None
-    if apart and style.plain and not doc.startswith(b"##\n"):
-        return None
-    if (apart or style.plain) and (_LICENCE.search(doc) or _OF_SOMETHING_ELSE.search(doc)):
-        return None
-    return doc
+
+
+def _run_start(document: Document, line: int, mark: bytes) -> int:
+    """Give the offset of the first in a run of line comments, given that of its last line."""
+    data, starts = document.data, [line]
+    while line > document.start:
+        end, line = line, max(data.rfind(b"\n", 0, line - 1) + 1, document.start)
+        if not data[line:end].lstrip().startswith(mark):
+            break
+        starts.append(line)
+    # The upper lines may be the end of a string. Below a true comment, all are true.
+    return starts[
+        bisect_left(starts, True, 1, key=lambda at: not _is_line_comment(document, at, mark)) - 1
+    ]
+
+
+def _is_line_comment(document: Document, line: int, mark: bytes) -> bool:
+    start = document.data.index(mark, line)
+    comment = _comment_at(document, start)
+    return comment is not None and comment.start_byte == start
+
+
+def _comment_at(document: Document, offset: int) -> Node | None:
+    """Look a comment up by its place, since grammars differ in which node they hang it on."""
+    comments = document.grammar.comments
+    node = document.root.named_descendant_for_byte_range(offset, offset + 1)
+    if node and node.kind_id not in comments:
+        node = node.parent  # Rust's comments have children
+    return node if node and node.kind_id in comments else None
 
 
 def _rustdoc(document: Document, function: Function) -> str | None:
-    """Join the doc comments and doc attributes, which Rust lets stand anywhere among attributes."""
-    grammar, docs = document.grammar, []
-    node = function.node.prev_sibling
-    while node and (node.kind_id in grammar.comments or node.kind_id in grammar.leading):
-        if _RUST_DOC.match(document.data, node.start_byte, node.end_byte):
-            docs.append(document.text(node).rstrip())
-        node = node.prev_sibling
-    lines = []
-    for doc in reversed(docs):
-        if literal := _RUST_TEXT.fullmatch(doc):
-            lines += [
-                f"/// {line}" for line in (literal[2] or _unescaped(literal[3] or "")).split("\n")
-            ]
-        elif doc.startswith("#"):
-            break  # a macro or a condition makes the text
-        else:
+    """Join the doc comments and doc attributes, which may stand anywhere among attributes."""
+    pieces = []
+    for part in function.parts:
+        for comments, _, _ in reversed([*_groups_above(document, part.start_byte, b"//")]):
+            pieces += comments
+        pieces.append(document.data[part.start_byte : part.end_byte])
+    lines: list[str] = []
+    for doc in (piece.decode() for piece in pieces if _RUST_DOC.match(piece)):
+        if doc.startswith("//"):
             lines.append(doc)
+        elif literal := _RUST_TEXT.fullmatch(doc):
+            text = literal[2] or _unescaped(literal[3] or "")
+            lines.append("///" + text.replace("\n", "\n///"))
+        elif doc.startswith("/*") and not lines:
+            return doc
+        else:
+            break  # a macro or a condition makes the text
     return "\n".join(lines) or None
 
 
@@ -188,23 +230,19 @@ def _docstring(document: Document, scope: Node) -> str | None:
     first = body.named_child(0) if body and body.named_child_count else None
     pieces = []
     for string in _strings(document, first) if first else ():
-        opening, closing = string.children[0], string.children[-1]
+        opening, *_, closing = string.children
         text = document.data[opening.end_byte : closing.start_byte].decode()
         pieces.append(text if document.data[string.start_byte] in b"rR" else _unescaped(text))
     return "".join(pieces) or None
 
 
-def _strings(document: Document, node: Node) -> list[Node]:
-    """Give the plain string literals that a statement is, if it is nothing else."""
-    comments, nodes = document.grammar.comments, [node]
-    while len(nodes) == 1 and nodes[0].type in (
-        "expression_statement",
-        "parenthesized_expression",
-        "concatenated_string",
-    ):
+def _strings(document: Document, statement: Node) -> list[Node]:
+    """Give the plain string literals that a Python statement is, if it is nothing else."""
+    comments, nodes = document.grammar.comments, [statement]
+    while len(nodes) == 1 and nodes[0].type in _AROUND_STRINGS:
         nodes = [n for n in nodes[0].children if n.kind_id not in comments and n.type not in "()"]
     plain = all(
-        node.type == "string" and document.text(node.children[0]).strip("rRuU\"'") == ""
+        node.type == "string" and not document.text(node.children[0]).strip("rRuU\"'")
         for node in nodes
     )
     return nodes if plain else []
@@ -215,19 +253,19 @@ def _unescaped(text: str) -> str:
 
 
 def _edited(document: Document, parts: list[Node], start: int, end: int) -> str:
-    """Give the code of a span with its docs cut out."""
-    data = document.data
+    """Give the code of a span that holds these nodes, with its docs cut out."""
+    data, head = document.data, parts[0].start_byte
     if document.language.doc == "rustdoc":
-        edits, indent = _rust_cuts(document, parts, start, end), b""
+        edits, indent = _rust_edits(document, parts, start, end), b""
     else:
-        edits = _python_edits(document, parts)
-        indent = data[data.rfind(b"\n", 0, start) + 1 : start]
+        edits, indent = _python_edits(document, parts), data[data.rfind(b"\n", 0, head) + 1 : head]
     pieces: list[bytes] = []
+    # The sort is stable, so a docstring's cut comes before the edit that would keep it.
     for first, last, text in [*sorted(edits, key=lambda edit: edit[0]), (end, end, b"")]:
         if first >= start:
             pieces += data[start:first].replace(b"\n" + indent, b"\n"), text
             start = last
-    return b"".join(pieces).decode()
+    return b"".join(pieces).removeprefix(indent).decode()
 
 
 def _python_edits(document: Document, parts: list[Node]) -> Iterator[_Edit]:
@@ -240,28 +278,35 @@ def _python_edits(document: Document, parts: list[Node]) -> Iterator[_Edit]:
             if data.find(b"\n", start, end) > 0:
                 yield start, end, data[start:end]
         elif body := node.child_by_field_name("body"):
+            statements = [n for n in body.named_children if n.kind_id not in grammar.comments]
             # A second string would become the docstring, so all that lead go.
-            docs, rest = [], None
-            for statement in body.named_children:
-                if statement.kind_id not in grammar.comments:
-                    if not _strings(document, statement):
-                        rest = statement
-                        break
-                    docs.append(statement)
-            if docs and rest:
-                yield docs[0].start_byte, _past_space(data, docs[-1].end_byte), b""
+            docs = list(takewhile(lambda statement: _strings(document, statement), statements))
+            if len(docs) < len(statements) and docs:
+                yield _cut(data, docs[0].start_byte, docs[-1].end_byte)
             elif docs:
                 yield docs[0].start_byte, docs[-1].end_byte, b"pass"
 
 
-def _rust_cuts(document: Document, parts: list[Node], start: int, end: int) -> Iterator[_Edit]:
-    kinds = document.grammar.comments | document.grammar.leading
-    for match in _RUST_DOC.finditer(document.data, start, end):
-        node = document.root.descendant_for_byte_range(*match.span())
-        if node and node.start_byte == match.start() and node.kind_id in kinds:
-            yield node.start_byte, _past_space(document.data, node.end_byte), b""
+def _rust_edits(document: Document, parts: list[Node], start: int, end: int) -> Iterator[_Edit]:
+    """Cut doc attributes and doc comments, those of nested items too."""
+    grammar, data = document.grammar, document.data
+    if not _RUST_DOC.search(data, start, end):
+        return
+    kinds = grammar.comments | grammar.leading | {*grammar.named("inner_attribute_item")}
+    for part in parts:
+        if _RUST_DOC.search(data, start, part.start_byte):  # only comments lie between parts
+            yield _past_space(data, start), part.start_byte, b""
+        for node in find(part, kinds, smallest=1):
+            if _RUST_DOC.match(data, *node.byte_range):
+                yield _cut(data, *node.byte_range)
+        start = part.end_byte
+
+
+def _cut(data: bytes, start: int, end: int) -> _Edit:
+    """Cut a span and the space after it, so that what follows moves into its place."""
+    return start, _past_space(data, end), b""
 
 
 def _past_space(data: bytes, offset: int) -> int:
-    match = _SPACE.match(data, offset)
-    return match.end() if match else offset
+    space = _SPACE.match(data, offset)
+    return space.end() if space else offset

@@ -7,21 +7,32 @@ from prufer.corpus.summaries.sentences import literal
 
 _STARS = re.compile(r"\n[ \t]*+\*++")
 _MARKS = re.compile(r"^[ \t]*+(?://[/!]?|#++|=begin.*|=end.*)", re.MULTILINE)
-_BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_RULE = r"[-=*#/~_]{4,}+[ \t]*+"
+# What comes before the text: ruled lines, a bullet, a name or a signature that stands as a title.
+_PREAMBLE = re.compile(
+    rf"\s*+(?:{_RULE}\n\s*+)*+(?:(?:[\w.]++\([^\n()]*+\)(?: *+-+>.*+)?|[a-z]++[A-Z_]\w*+)"
+    r"[ \t]*+\n[ \t]*+\n\s*+(?=[A-Z][a-z]*+ )|1\. |[-*] )?"
+)
+_PARAGRAPH_END = re.compile(rf"\n(?:[ \t]*+(?:\n|{_RULE}$)|(?<=:\n)[ \t]*+(?:[-*]|1\.) )", re.M)
 
 _BLOCKS = "p|pre|h[1-6]|ul|ol|dl|table|blockquote|hr|div"
-_INLINE = "a|b|i|u|s|em|strong|code|tt|var|samp|kbd|cite|dfn|span|font|small|big|sub|sup|img|abbr|q"
+_INLINE = "a|b|i|u|s|em|strong|code|tt|var|samp|kbd|cite|dfn|span|font|small|big|img|abbr|q"
 _ATTRIBUTES = r"(?:\s[^<>=]*+=[^<>]*+|\s*+/?)>"
 _BLOCK = re.compile(rf"</?(?:{_BLOCKS}){_ATTRIBUTES}", re.IGNORECASE)
 # `List<B>` and `Pair<A>` are types, whatever HTML calls them.
 _TAG = re.compile(rf"<(?!(?<=\w<)[A-Z]>)/?(?i:{_INLINE}){_ATTRIBUTES}|<!--[^<>]*+>")
 _BREAK = re.compile(r"</?(?:br|li|dd|dt)\s*+/?>", re.IGNORECASE)
 _CODE_ELEMENT = re.compile(r"<(code|tt)>([^<&]*+)</\1>")
+_SCRIPT = re.compile(r"<(sup|sub)>([^<]*+)</\1>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:\w{2,31}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
 
 _CODE_SPAN = re.compile(r"``((?:[^`]|`(?!`))++)``|`([^`]++)`")
-_LINK = re.compile(r"\[([^\[\]]++)\](?:\((?:[^()\s]|\([^()\s]*+\))*+\)|\[[^\[\]]*+\])")
-_EMPHASIS = re.compile(r"(?<![^\s(\"])(\*\*?|_)(?=\w)([^*_\0]++)(?<=\S)\1(?![\w*])")
+_LINK = re.compile(
+    r"(?<![\w\]])\[(?!\0)((?:[^\[\]]|[\[\]]\0)++)\](?:\((?:[^()\s]|\([^()\s]*+\))*+\)|\[[^\[\]]*+\])"
+)
+_EMPHASIS = re.compile(
+    r"(?<![^\s(\"])(\*\*?|_)(?=\w)((?:[^*_\0]|(?<=\w)_(?=[^\W_]))++)(?<=\S)\1(?![\w*])"
+)
 
 
 def uncommented(doc: str) -> str:
@@ -32,8 +43,8 @@ def uncommented(doc: str) -> str:
 
 
 def first_paragraph(text: str, end: re.Pattern[str] | None = None) -> str:
-    """Give the text up to its first blank line, or up to a match of `end`."""
-    text = _BLANK_LINE.split(text.lstrip(), 1)[0]
+    """Give the text up to its first blank line or list, or up to a match of `end`."""
+    text = _PARAGRAPH_END.split(_PREAMBLE.split(text, 1)[1], 1)[0]
     return text[: match.start()] if end and (match := end.search(text)) else text
 
 
@@ -42,13 +53,17 @@ def without_html(text: str) -> str:
     if "<" in text:
         text = _TAG.sub("", _CODE_ELEMENT.sub(lambda code: literal(code[2]), text))
     if "<" in text:
+        text = _SCRIPT.sub(_script, text)
         text = next(filter(str.strip, _BLOCK.split(_BREAK.sub(" ", text))), "")
-    return unescaped(text)
-
-
-def unescaped(text: str) -> str:
-    """Replace entities. Unlike a browser, this asks for their semicolon: ``&copy`` is code."""
+    # Unlike a browser, this asks for an entity's semicolon: `&copy` is code.
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
+def _script(element: re.Match[str]) -> str:
+    mark, text = "^" if element[1].lower() == "sup" else "_", element[2].strip()
+    if text in ("st", "nd", "rd", "th"):
+        return text
+    return mark + (text if text.isalnum() else f"({text})")
 
 
 def without_code_spans(text: str) -> str:

@@ -12,10 +12,10 @@ _STOP = re.compile(r"""[.?!]["'”’)]*+(?= |$)|[。！？]|\([^()]*+\)(?<![.?!
 _NEVER_LAST = re.compile(
     r"(?:e\.?g|i\.?e|cf|viz|vs|a\.?k\.?a|w\.?r\.?t|s\.t|u\.s|approx|incl|excl|mrs?|dr|prof)"
 )
-_SELDOM_LAST = re.compile(
-    r"etc|al|resp|esp|no|fig|eq|sec|ch|vol|pp?|max|min|avg|std|inc|(?:[a-z]\.)+[a-z]|.*\.\.|"
-)
+_SELDOM_LAST = re.compile(r"etc|al|resp|esp|max|min|avg|std|inc|(?:[a-z]\.)+[a-z]|.*\.\.|")
+_BEFORE_NUMBER = re.compile(r"no|fig|eq|sec|ch|vol|pp?")
 _LETTER = re.compile(r"[^\W\d_]")
+_ASIDE = re.compile(r"(?:TODO|FIXME|XXX|HACK|BUG)\b|Deprecated:|https?://\S++$")
 
 
 def literal(text: str) -> str:
@@ -24,7 +24,7 @@ def literal(text: str) -> str:
 
 
 def first_sentence(paragraph: str) -> str | None:
-    """Give a paragraph's first sentence on one line, or None if there is no word in it."""
+    """Give a paragraph's first sentence on one line, or None if it is no summary."""
     text = " ".join(paragraph.split())
     for stop in _STOP.finditer(text):
         if _ends_sentence(text, *stop.span()):
@@ -36,7 +36,7 @@ def first_sentence(paragraph: str) -> str | None:
         text = text.replace(GUARD, "")
         if not text.isprintable():
             text = " ".join("".join(filter(str.isprintable, text)).split())
-    return text if _LETTER.search(text) else None
+    return text if _LETTER.search(text) and not _ASIDE.match(text) else None
 
 
 def _ends_sentence(text: str, start: int, end: int) -> bool:
@@ -44,7 +44,9 @@ def _ends_sentence(text: str, start: int, end: int) -> bool:
     if mark not in ".?!":
         return mark != "("
     word = text[text.rfind(" ", 0, start) + 1 : start].lstrip("([\"'").lower()
-    capital = text[end + 1 : end + 2].isupper()
+    after = text[end + 1 : end + 2]
     if mark != ".":
-        return capital and bool(word)
-    return not _NEVER_LAST.fullmatch(word) and (capital or not _SELDOM_LAST.fullmatch(word))
+        return after.isupper() and bool(word)
+    if _NEVER_LAST.fullmatch(word) or (after.isdigit() and _BEFORE_NUMBER.fullmatch(word)):
+        return False
+    return after.isupper() or not _SELDOM_LAST.fullmatch(word)
