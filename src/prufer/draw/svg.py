@@ -14,7 +14,7 @@ from prufer.draw.view import HUES, Node, View, shortened
 
 _EM = 0.605  # a character's width, for a font size of 1
 _SIZE, _SMALL = 12, 10
-_MARGIN, _NARROWEST, _NAMES = 24, 900, 122
+_MARGIN, _NARROWEST, _NAMES = 24, 900, 126
 _BOX, _TALL_BOX, _LEVEL_GAP, _CHIP, _LINE = 22, 34, 20, 19, 18
 
 # Plain class rules, as converters such as rsvg-convert know no CSS variables. All are under

@@ -1,0 +1,79 @@
+"""``prufer stats``."""
+
+import json
+from pathlib import Path
+
+import click
+
+from prufer.cli import options
+from prufer.cli.console import progress
+from prufer.errors import counted
+from prufer.files import printable
+
+_SPLITS = ("train", "validation", "test")
+_LENGTH = click.IntRange(1, 10**9)
+
+
+@click.command("stats")
+@click.argument("path", metavar="DIR")
+@click.option(
+    "--scheme",
+    "-s",
+    "schemes",
+    multiple=True,
+    metavar="[NAME=]SCHEME[,OPTION=VALUE]...",
+    help="May be repeated. [default: syntactic-leaves, context, lossless, sbt and bfs]",
+)
+@click.option(
+    "--split", "splits", multiple=True, type=click.Choice(_SPLITS), help="[default: all three]"
+)
+@click.option(
+    "--under", type=_LENGTH, default=200, show_default=True, help="Count what is shorter."
+)
+@click.option("--summary-under", type=_LENGTH, default=30, show_default=True, help="Likewise.")
+@click.option("--json", "as_json", is_flag=True, help="Write one JSON object.")
+@click.option("--output", "-o", type=Path, metavar="FILE", help="Draw histograms: .svg or .png.")
+@options.workers
+def command(
+    path: str,
+    schemes: tuple[str, ...],
+    splits: tuple[str, ...],
+    under: int,
+    summary_under: int,
+    as_json: bool,
+    output: Path | None,
+    workers: int | None,
+) -> None:
+    """Give the lengths of a dataset's code, summaries and sequences.
+
+    They are counted from the code, so they are true lengths even where a column is capped.
+    """
+    from prufer.corpus import Column, Dataset, stats
+
+    if output:
+        from prufer.draw import charts
+
+        charts.chart_format(output)  # refuse a wrong name before the work
+    columns = list(map(Column.from_text, dict.fromkeys(schemes))) or stats.DEFAULT_COLUMNS
+    dataset = Dataset(path)
+    sizes = {split: dataset.sizes[split] for split in splits or _SPLITS}
+    with progress("Counting") as report:
+        lengths = stats.lengths(dataset, columns, splits=[*sizes], workers=workers, progress=report)
+    limits = dict.fromkeys(lengths, under) | {stats.SUMMARY: summary_under}
+    rows = {name: stats.Statistics.of(lengths[name], under=limits[name]) for name in lengths}
+    if output:
+        charts.save_chart(charts.histograms(lengths, limits), output)
+    if as_json:
+        click.echo(
+            json.dumps({"rows": sizes, "lengths": {k: v._asdict() for k, v in rows.items()}})
+        )
+        return
+    parts = ", ".join(f"{size:,} {split}" for split, size in sizes.items())
+    click.echo(f"{counted(sum(sizes.values()), 'row')}: {parts}\n")
+    width = max(len(printable(name)) for name in rows)
+    click.echo(f"{'':{width}} {'mean':>10} {'mode':>7} {'median':>8} {'max':>11}")
+    for name, row in rows.items():
+        click.echo(
+            f"{printable(name):{width}} {row.mean:10,.2f} {row.mode:7,} {row.median:8,g} "
+            f"{row.max:11,} {row.share_under:9.2%} under {row.under:,}"
+        )
