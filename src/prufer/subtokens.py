@@ -37,6 +37,6 @@ def subtokens(text: str) -> list[str]:
     >>> subtokens("MAX_SIZE"), subtokens("_"), subtokens("<NUM>")
     (['max', 'size'], ['_'], ['<NUM>'])
     """
-    if text in PLACEHOLDERS:
-        return [text]
+    if (bare := text.strip("+-!~(). ")) in PLACEHOLDERS:  # javalang's texts carry their operators
+        return [bare]
     return [word.lower() for word in split(text)] or [text]

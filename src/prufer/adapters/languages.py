@@ -46,7 +46,7 @@ PYTHON = Language(
     interpolations="interpolation",
     fragments="string_content",
     numbers="integer float",
-    kept={"slice": ":", "subscript": ",", "import_prefix": "."},
+    kept={"slice": ":", "import_prefix": "."} | _each("subscript tuple_pattern case_clause", ","),
     implied={"function_definition": "def ->", "decorator": "@"},
     functions="function_definition",
     heads="decorated_definition",
@@ -127,6 +127,7 @@ RUBY = Language(
     fragments="string_content heredoc_content",
     numbers="integer float rational complex",
     punctuation=Language.punctuation + " end",
+    kept={"call": ".", "block_parameters": ";"},
     implied=_each("method singleton_method", "def") | {"interpolation": "#{"},
     functions="method singleton_method",
     holders="argument_list call",  # private def ...
@@ -152,7 +153,8 @@ PHP = Language(
     fragments="string_content",
     numbers="integer float",
     booleans="boolean",
-    kept={"for_statement": ";", "conditional_expression": ":", "list_literal": ","},
+    kept={"for_statement": ";", "conditional_expression": ":", "list_literal": ","}
+    | {"binary_expression": "."},
     implied={"method_declaration": "function"},
     # Without a modifier, a method's text is that of a plain function.
     renamed={("*", "method_declaration"): "function_definition"},
@@ -196,6 +198,7 @@ CPP = replace(
     grammar="tree_sitter_cpp:language",
     wrappers=(BARE, _in_class(b"#include|namespace ")),
     atoms=C.atoms + " operator_name destructor_name",
+    kept={**C.kept, "delete_expression": "["},
     implied={**C.implied, **_each("template_argument_list template_parameter_list", "< >")},
     renamed={("function_declarator", "field_identifier"): "identifier"},
     heads="template_declaration",
@@ -210,6 +213,7 @@ CSHARP = Language(
     # The grammar reads a bare method as a local function, so the class is tried first.
     wrappers=(_in_class(b"using |namespace ", True), BARE, _in_class(b"using |namespace ")),
     comments="comment documentation_comment",
+    atoms="identifier interpolation_format_clause",
     strings="string_literal verbatim_string_literal raw_string_literal character_literal"
     " interpolated_string_expression",
     interpolations="interpolation",

@@ -14,6 +14,8 @@ from prufer.adapters.sitter.guard import parse_guarded
 from prufer.adapters.source import Source
 from prufer.errors import ParseError
 
+_WORTH_A_SECOND_PARSE = 200_000  # characters; javalang takes about a fifth of a second for them
+
 
 class Document:
     """One reading of a source. Nodes' offsets count in `data`, which includes the wrapper."""
@@ -83,10 +85,10 @@ class Document:
         """Describe the first syntax error in these nodes."""
         for node in nodes:
             if node.has_error:
-                return self.error_at(_first_error(node))
+                return self.error_at(_first_error(node), self._other_parser(node))
         return None
 
-    def error_at(self, node: Node) -> ParseError:
+    def error_at(self, node: Node, hint: str = "") -> ParseError:
         """Describe an ERROR or missing node."""
         start = min(max(node.start_byte, self.start), self.end)
         text = self.data[start : min(node.end_byte, self.end, start + 160)].decode(errors="ignore")
@@ -97,7 +99,15 @@ class Document:
             cause = f"cannot parse {excerpt!r} as {self.language.name}"
         else:
             cause = "something is missing here"
-        return self.source.error(cause, start - self.start)
+        return self.source.error(cause + hint, start - self.start)
+
+    def _other_parser(self, node: Node) -> str:
+        text = self.source.text if node == self.root else self.text(node)
+        if self.language.name != "java" or len(text) > _WORTH_A_SECOND_PARSE:
+            return ""
+        from prufer.adapters.javalang.reading import reads
+
+        return '; parser="javalang" (--parser) can read this' if reads(text) else ""
 
     def _is_only_functions(self) -> bool:
         return all(node.kind_id in self.grammar.functions for node in self.members())

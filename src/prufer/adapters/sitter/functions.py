@@ -92,8 +92,7 @@ def _function(document: Document, node: Node) -> Function | None:
         if binder is None or binder.type not in language.binders.split():
             return None
         name = _name(document, binder)
-    declarator = node.child_by_field_name("declarator")
-    if declarator and not declarator.child_count:  # C's grammar takes `MACRO name {` for a function
+    if name and node.child_by_field_name("declarator") and not _is_c_function(document, node, name):
         return None
     top = node
     while language.heads and (head := top.parent) and head.type in language.heads.split():
@@ -104,8 +103,20 @@ def _function(document: Document, node: Node) -> Function | None:
         if before.kind_id in grammar.leading:
             parts.append(before)
         before = before.prev_sibling
-    text = document.text(name).partition("(")[0] if name and name.type == "operator_cast" else None
-    return Function(text or (document.text(name) if name else "default"), node, parts[::-1])
+    text = document.text(name) if name else "default"  # as in `export default () => 1`
+    if name and name.type == "operator_cast":
+        text = text.partition("(")[0].strip()
+    return Function(text.strip("'\""), node, parts[::-1])
+
+
+def _is_c_function(document: Document, node: Node, name: Node) -> bool:
+    """The grammars also take `MACRO name {`, `MACRO if (x) {` and `f() = delete;` for one."""
+    declarator = node.child_by_field_name("declarator")
+    return (
+        bool(declarator and declarator.child_count)
+        and node.children[-1].type in ("compound_statement", "try_statement")
+        and document.text(name) not in ("if", "for", "while", "switch", "catch")
+    )
 
 
 def _name(document: Document, node: Node, stop: frozenset[int] = frozenset()) -> Node | None:
