@@ -33,9 +33,9 @@ def first_sentence(paragraph: str) -> str | None:
     if not text.isprintable():
         if UNKNOWN in text:
             return None
-        text = text.replace(GUARD, "")
-        if not text.isprintable():
-            text = " ".join("".join(filter(str.isprintable, text)).split())
+        text = text.replace(GUARD, "")  # the usual cause, and quick to mend
+        text = text if text.isprintable() else "".join(filter(str.isprintable, text))
+        text = " ".join(text.split())
     return text if _LETTER.search(text) and not _ASIDE.match(text) else None
 
 

@@ -1,0 +1,182 @@
+import time
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from prufer.adapters.languages import LANGUAGES
+from prufer.corpus.summaries import summary_of
+
+CONVENTIONS = sorted({language.doc for language in LANGUAGES.values()})
+
+SENTENCES = {
+    "Fires it. More.": "Fires it.",
+    "Fires it": "Fires it",
+    "Fires\n   it.\tMore.": "Fires it.",
+    "Fires it\n\nMore.": "Fires it",
+    "Gives 3.5 or a.b, i.e. Heat. More.": "Gives 3.5 or a.b, i.e. Heat.",
+    "Gives cups, mugs etc. in order. More.": "Gives cups, mugs etc. in order.",
+    "Gives cups, mugs etc. More.": "Gives cups, mugs etc.",
+    "Follows sec. 6 of it. More.": "Follows sec. 6 of it.",
+    "Reads from p. n is the size.": "Reads from p.",
+    "Gives X. More.": "Gives X.",
+    "Fires (as in Rec. X) once. More.": "Fires (as in Rec. X) once.",
+    "Fires (just once.) More.": "Fires (just once.)",
+    'Says "done." More.': 'Says "done."',
+    "Fires a ... z in turn. More.": "Fires a ... z in turn.",
+    "Is it hot? More.": "Is it hot?",
+    "Like hot? but gives a ? B : c. More.": "Like hot? but gives a ? B : c.",
+    "Gives one of:\n- heat\n- cold": "Gives one of:",
+    "Fires it\n--------\nMore.": "Fires it",
+    "--------\nFires it.": "Fires it.",
+    "1. Fires it.\n2. More.": "Fires it.",
+    "fireKiln\n\nFires it.": "Fires it.",
+    "fire(heat, time) -> None\n\nFires it.": "Fires it.",
+    "窯を焚く。詳細。": "窯を焚く。",
+    "Fires \x1b\u202eit\ud800.": "Fires it.",
+    "": None,
+    " \n ": None,
+    "... 42": None,
+    "TODO: describe.": None,
+    "https://example.org/1": None,
+}
+
+DOCS = {
+    "javadoc": {
+        "/**/": None,
+        "/***/": None,
+        "/** Fires. **/": "Fires.",
+        "/**\n * Fires\n ** it\n * @param n The heat.\n */": "Fires it",
+        "/** Fires it @param n The heat. */": "Fires it",
+        "/** Reads @Heat or a@b.c. */": "Reads @Heat or a@b.c.",
+        "/** @return the heat. */": None,
+        "/** {@inheritDoc} <p>This one is hotter. */": None,
+        "/** Fires. {@inheritDoc} */": "Fires.",
+        "/** {@return the {@code int} heat} More. */": "Returns the int heat.",
+        "/** {@summary Fires. Twice.} More. */": "Fires. Twice.",
+        "/** Gives {@code {a. {B}}} now. More. */": "Gives {a. {B}} now.",
+        "/** Gives {@code <b>&lt;} or {@literal a<b}. */": "Gives <b>&lt; or a<b.",
+        "/** Like {@link #f(int, int)} or {@link A#g}. */": "Like f(int, int) or A.g.",
+        "/** Is {@linkplain A#f(a, b) {@code very} hot}. */": "Is very hot.",
+        "/** Adapts a {@code Sink to it. */": "Adapts a Sink to it.",
+        '/** <p>A <A HREF="a.html">hot</A> <b>List<B></b><ul><li>More. */': "A hot List<B>",
+        "/** Is a < b &amp;&amp; c&nbsp;> &copy &#233;? */": "Is a < b && c > &copy é?",
+        "/** Gives 2<sup>n-1</sup>, the n<sup>th</sup> x<sub>i</sub>. */": (
+            "Gives 2^(n-1), the nth x_i."
+        ),
+        "/** Opens the caf\\u00e9. */": "Opens the café.",
+        "/// Gives the `heat` of a [kiln](Kiln).\n/// More.": "Gives the heat of a kiln.",
+    },
+    "jsdoc": {
+        "/** Gives **the** `a. B` of Array<T>. More. */": "Gives the a. B of Array<T>.",
+        "/** See {@link a|b}, [c]{@link d}, {@link http://e#f}. */": "See b, c, http://e#f.",
+        "/** Gives a[i][j] * b * c for snake_case_names. */": (
+            "Gives a[i][j] * b * c for snake_case_names."
+        ),
+        "/**\n * @async\n * @description Fires it.\n * @param a\n */": "Fires it.",
+        "/** @internal */": None,
+    },
+    "phpdoc": {
+        "/**\n * Fires $n {@see Kiln::fire()} times\n *\n * More.\n */": (
+            "Fires $n Kiln::fire() times"
+        ),
+        "/**\n * {@inheritdoc}\n */": None,
+    },
+    "doxygen": {
+        "/**\n * More.\n * @brief Fires a %kiln @a n times\n * @param n\n */": (
+            "Fires a kiln n times"
+        ),
+        "/*! \\fn void fire()\n * Fires \\p n of \\c Kiln. */": "Fires n of Kiln.",
+        "/// fire - Fires @kiln \\returns heat": "Fires @kiln",
+        "//! Gives @f$ x. Y @f$.": "Gives x. Y.",
+        "/// @copydoc fire": None,
+        "/// @overload": None,
+    },
+    "xmldoc": {
+        '/// <summary>\n/// Fires a <see cref="T:Kiln{T}"/> <paramref name="n" /> times\n'
+        "/// </summary>\n/// <returns>More.</returns>": "Fires a Kiln<T> n times",
+        '/// <summary><para>Is <see langword="null"/> &lt; <c>a. B</c></para>More.</summary>': (
+            "Is null < a. B"
+        ),
+        '/// <remarks>More.</remarks><summary>A <see cref="K">kiln</see>.</summary>': "A kiln.",
+        "/// Fires it.": "Fires it.",
+        "/// <inheritdoc/>": None,
+        "/// <summary><inheritdoc/></summary>": None,
+        '/// <param name="n">The heat.</param>': None,
+    },
+    "docstring": {
+        "\n  Is *the* ``a. B`` of *args and **kwargs.\n": "Is the a. B of *args and **kwargs.",
+        ":py:class:`~a.Kiln` for a `site <http://a>`_.": "Kiln for a site.",
+        "Fires it\n  :param n: Heat.": "Fires it",
+        "Fires it\n  Args:\n    n: Heat.": "Fires it",
+        "Returns\n  the heat.": "Returns the heat.",
+        "Returns: the heat.": "Returns: the heat.",
+        "Parameters\n----------\nn : int": None,
+        "\n  >>> fire()\n  Hot.": None,
+    },
+    "godoc": {
+        "// Fire heats\n// an [io.Reader] of []T, a[N]. More.": (
+            "Fire heats an io.Reader of []T, a[N]."
+        ),
+        "/*\nFire heats.\n*/": "Fire heats.",
+        "// Deprecated: Use Heat.": None,
+    },
+    "rdoc": {
+        "##\n# Fires +kiln+ _n_ times, <tt>a. B</tt>, 1 + 2 + 3.": (
+            "Fires kiln n times, a. B, 1 + 2 + 3."
+        ),
+        "# call-seq:\n#   fire(n) -> nil\n#   fire\n#\n# Fires a \\Kiln.": "Fires a Kiln.",
+        "# :category: Heat\n#\n# Fires {it}[rdoc-ref:Kiln] by {#heat}\n# @param n": (
+            "Fires it by #heat"
+        ),
+        "#--\n# Hidden.\n#++\n# Fires.": "Fires.",
+        "# == Args\n#\n# n\n#\n# == Description\n#\n# Fires.": "Fires.",
+        "=begin rdoc\nFires\n=end": "Fires",
+        "# (see Kiln#fire)": None,
+        "# @return [Integer] the heat": None,
+    },
+    "rustdoc": {
+        "/// Gives a [`Vec<T>`], [Kiln], [`&[u8]`][s] or [u8].": (
+            "Gives a Vec<T>, Kiln, &[u8] or [u8]."
+        ),
+        "/// Like [`a`](Self::a()) but _hot_\n/// # Panics": "Like a but hot",
+        "/** Fires. */": "Fires.",
+        "/// # Safety\n///\n/// Must be cold.": None,
+        "/// ```\n/// fire();\n/// ```": None,
+    },
+}
+
+PIECES = [
+    *" \n.?(){}[]<>&*_`+#@\\:-=aA\0\ud800",
+    *("\n * ", "\n# ", "\n--\n", "{@code ", "{@link ", "{@return ", "<a x=", "<code>", "<sup>"),
+    *("&#0;", "e.g. ", ":a:`", "](", "\\f$", "<see a='", "call-seq:", "----", "\\ud800", "a("),
+]
+
+
+@pytest.mark.parametrize(("text", "summary"), SENTENCES.items(), ids=ascii)
+def test_first_sentence(text, summary):
+    assert summary_of(text, "docstring") == summary
+
+
+@pytest.mark.parametrize(
+    ("convention", "doc", "summary"),
+    [(convention, *case) for convention, cases in DOCS.items() for case in cases.items()],
+)
+def test_convention(convention, doc, summary):
+    assert summary_of(doc, convention) == summary
+
+
+@pytest.mark.parametrize("convention", CONVENTIONS)
+@given(st.sampled_from(["/** ", "/// ", "# ", ""]), st.lists(st.sampled_from(PIECES)).map("".join))
+@example("/** ", "a \0 b \0")
+def test_any_text_gives_one_clean_line_or_none(convention, mark, text):
+    summary = summary_of(mark + text, convention)
+    assert summary is None or (summary.isprintable() and summary == " ".join(summary.split()) != "")
+
+
+@pytest.mark.parametrize("convention", CONVENTIONS)
+def test_long_runs_of_unclosed_markup_do_not_hang(convention):
+    for piece in PIECES:
+        start = time.process_time()
+        summary_of("/** a " + piece * 10_000, convention)
+        assert time.process_time() - start < 2, piece
