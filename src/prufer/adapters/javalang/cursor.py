@@ -19,7 +19,7 @@ from prufer.errors import LimitError
 
 MAX_DEPTH = 10_000
 """The number of rules that may be open at once. A pair of parentheses opens five."""
-_RULES_A_THREAD = 100  # a rule takes at most five frames, and Python allows a thread 1,000
+_RULES_A_THREAD = 80  # a rule takes up to seven frames, and Python allows a thread 1,000
 _TOKENS_A_LOOK = 1000  # between two looks at the clock
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Node])
@@ -95,7 +95,7 @@ class Cursor(Parser):  # type: ignore[misc]
 
     def __init__(self, lexed: Lexed, clock: Clock) -> None:
         super().__init__(lexed.tokens)
-        self.words, self.clock = lexed.words, clock
+        self.lexed, self.words, self.clock = lexed, lexed.words, clock
         self.depth = self.next_look = 0
         self.calls: list[str] = []
         """The names of the methods called, in source order."""

@@ -35,9 +35,9 @@ class Declarations(Statements):
         node = tree.CompilationUnit(imports=[], types=[])
         if self.words[self.past_annotations(0)] == "package":
             node.package = self._package()
-        while self.peek() == "import":
-            node.imports.append(self.parse_import_declaration())
-            self._pass_semicolons()
+        while self.peek() in ("import", ";"):
+            if not self.try_accept(";"):
+                node.imports.append(self.parse_import_declaration())
         while self.peek():
             if item := parse_item():
                 node.types.append(item)
@@ -49,12 +49,7 @@ class Declarations(Statements):
         self.accept("package")
         node.name = self.parse_qualified_identifier()
         self.accept(";")
-        self._pass_semicolons()
         return node
-
-    def _pass_semicolons(self) -> None:
-        while self.try_accept(";"):
-            pass
 
     def parse_class_body_declaration(self) -> Node | None:
         if self.try_accept(";"):

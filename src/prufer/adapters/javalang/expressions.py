@@ -16,7 +16,7 @@ _LEVELS = {
     for level, operators in enumerate(Parser.operator_precedence, 1)
     for operator in operators
 }
-_OPERAND_STARTS = {"(", "!", "~", "this", "super", "new", "void"}
+_OPERAND_STARTS = {"(", "!", "~", "this", "super", "new", "void", "switch"}
 
 
 class Expressions(Types):
@@ -64,7 +64,8 @@ class Expressions(Types):
         while self.peek() in Operator.PREFIX:
             prefixes.append(self.take())
         start = self.tokens.marker
-        if self.words[max(self.past("(", start), start + 1)] == "->":
+        head = start + 1 if self.is_a(Identifier, start) else self.past("(", start)
+        if self.words[head] == "->" and head > start:
             node = self.parse_lambda_expression()
         elif self.words[start] == "(" and self._is_cast(start):
             node = self._cast()
@@ -162,10 +163,11 @@ class Expressions(Types):
     def _named(self) -> Node:
         """Parse what starts with a name, which may be a type's."""
         start = last = self.tokens.marker
-        while self.words[last + 1] == "." and self.is_a(Identifier, last + 2):
+        primitive = self.is_a(BasicType, start)
+        while not primitive and self.words[last + 1] == "." and self.is_a(Identifier, last + 2):
             last += 2
         end = last + 1
-        if self.words[end] in ("<", "[", "@") or self.is_a(BasicType, start):
+        if self.words[end] in ("<", "[", "@") or primitive:
             end = self.past_type(start)
             if self.words[end] == "::":
                 return self.parse_type()
@@ -173,7 +175,7 @@ class Expressions(Types):
         if self.words[end] == "." and self.words[end + 1] == "class":
             node = tree.ClassReference(type=self.parse_type())
             self.accept(".", "class")
-        elif self.is_a(Identifier, last) and self._qualifies_next():
+        elif not primitive and self._qualifies_next():
             last = self.tokens.marker = last + 2
             node = self._member()
         else:

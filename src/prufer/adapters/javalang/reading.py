@@ -1,5 +1,7 @@
 """Parsing one text with javalang."""
 
+from typing import NamedTuple
+
 from javalang import tree
 from javalang.ast import Node
 
@@ -10,26 +12,48 @@ from prufer.adapters.settings import Settings
 from prufer.errors import LimitError
 
 
-def read(lexed: Lexed, clock: Clock) -> tuple[Node, Declarations]:
-    """Give the root and its parser, or raise the `BadSyntax` of the reading that gets furthest."""
+class Reading(NamedTuple):
+    """A ``CompilationUnit``, and the parser that made it."""
+
+    root: Node
+    parser: Declarations
+
+    def sole_function(self) -> Node | None:
+        """Give the one method or constructor that the text is."""
+        if self.root.package or self.root.imports or len(self.root.types) != 1:
+            return None
+        member = self.root.types[0]
+        functions = tree.MethodDeclaration, tree.ConstructorDeclaration
+        return member if isinstance(member, functions) else None
+
+    def span(self, node: Node) -> tuple[int, int]:
+        """Give a node's start and end in the text."""
+        places = self.parser.lexed.places
+        return places[node.span[0]][0], places[node.span[1] - 1][1]
+
+    def words(self, node: Node) -> list[str]:
+        """Give a node's tokens, with shifts and ``@interface`` in one piece."""
+        words, joined = self.parser.words, self.parser.joined
+        if not joined:
+            return words[slice(*node.span)]
+        whole: list[str] = []
+        for index in range(*node.span):
+            whole.append(whole.pop() + words[index] if index in joined else words[index])
+        return whole
+
+
+def read(lexed: Lexed, clock: Clock) -> Reading:
+    """Parse members or else statements, or raise the `BadSyntax` of those that get further."""
     faults = []
     for entry in (Declarations.parse_members, Declarations.parse_statements):
         parser = Declarations(lexed, clock)
         try:
-            return entry(parser), parser
+            return Reading(entry(parser), parser)
         except BadSyntax as fault:
             faults.append(fault.with_traceback(None))
         except RecursionError:
             raise LimitError("too little of Python's stack is left for javalang") from None
     raise max(faults, key=lambda fault: fault.index)
-
-
-def sole_function(root: Node) -> Node | None:
-    """Give the one method or constructor that a source is."""
-    if root.package or root.imports or len(root.types) != 1:
-        return None
-    member = root.types[0]
-    return member if type(member) in (tree.MethodDeclaration, tree.ConstructorDeclaration) else None
 
 
 def reads(text: str, settings: Settings | None = None) -> bool:
