@@ -140,7 +140,7 @@ def test_the_source_ends_with_the_last_node_that_is_drawn():
     drawing = Drawing(prufer.parse(source, "python", spans=True), source=source, max_nodes=20)
     lines = page_of(drawing).pre.text.splitlines()
     assert 4 <= len(lines) <= 7 and source.startswith("\n".join(lines))
-    assert drawing.left_out[-1] == f"The source is cut in its line {len(lines)}."
+    assert drawing.left_out[-1] == "The source is cut short."
 
 
 def test_wrong_arguments_are_refused(method, tmp_path):

@@ -107,7 +107,7 @@ def view_of(
             raise OptionError("source must be the str that the tree came from, with spans=True")
         lines, whole = excerpt(source, tree.spans, len(nodes))
         if not whole:
-            left_out.append(f"The source is cut in its line {len(lines):,}.")
+            left_out.append("The source is cut short.")
     return View(printable(title), nodes, rows, lines, left_out)
 
 
