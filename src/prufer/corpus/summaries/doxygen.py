@@ -14,7 +14,7 @@ _STYLE = re.compile(
     r"|\\(?=[@#%&$<>])"
 )
 _SECTION = re.compile(
-    r"^[ \t]*+[@\\][a-z]{2}"
+    r"^[ \t]*+[@\\](?:[a-z]{2}|\w++:)"
     r"|[@\\](?:t?param|returns?|retval|throws?|see|sa|note|details|pre|post|code|copy\w++)\b",
     re.MULTILINE,
 )

@@ -33,7 +33,7 @@ _RDOC_HIDDEN = re.compile(
     re.MULTILINE,
 )
 _RDOC_DESCRIPTION = re.compile(r"\A\s*+=(?s:.*?)^ ?=++ Description$", re.MULTILINE)
-_RDOC_SECTION = re.compile(r"^[ \t]*+(?:@[a-z!]|=++ ?\w|\(see \S+\)$)", re.MULTILINE)
+_RDOC_SECTION = re.compile(r"^[ \t]*+(?:@[a-z!]|=++ ?\w|\(see \S+\)$|\{include:)", re.MULTILINE)
 _RDOC_CODE = re.compile(r"(?<![\w+])\+([^\s+]++)\+(?!\w)|\{((?:[A-Z#]|::)[\w:#.?!=]*+)\}(?!\[)")
 _RDOC_LINK = re.compile(
     r"\{([^{}]++)\}\[[^\[\]]++\]|\[(?:rdoc-ref|https?):[^\[\]]*+\]|\\(?=[A-Z#])"

@@ -14,6 +14,7 @@ _NEVER_LAST = re.compile(
 )
 _SELDOM_LAST = re.compile(r"etc|al|resp|esp|max|min|avg|std|inc|(?:[a-z]\.)+[a-z]|.*\.\.|")
 _BEFORE_NUMBER = re.compile(r"no|fig|eq|sec|ch|vol|pp?")
+_CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LETTER = re.compile(r"[^\W\d_]")
 _ASIDE = re.compile(r"(?:TODO|FIXME|XXX|HACK|BUG)\b|Deprecated:|https?://\S++$")
 
@@ -33,9 +34,7 @@ def first_sentence(paragraph: str) -> str | None:
     if not text.isprintable():
         if UNKNOWN in text:
             return None
-        text = text.replace(GUARD, "")  # the usual cause, and quick to mend
-        text = text if text.isprintable() else "".join(filter(str.isprintable, text))
-        text = " ".join(text.split())
+        text = " ".join(_CONTROLS.sub("", text).split())
     return text if _LETTER.search(text) and not _ASIDE.match(text) else None
 
 
