@@ -19,7 +19,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.argument("references", type=_FILE)
 @click.option("--tokenize", is_flag=True, help="Use the summary tokeniser, not white space.")
 @click.option(
-    "--meteor/--no-meteor", default=None, help="Require or omit METEOR.  [default: if installed]"
+    "--meteor/--no-meteor", default=None, help="Require or omit METEOR. [default: if installed]"
 )
 @click.option("--intervals", is_flag=True, help="Add 95% intervals, by bootstrap.")
 @click.option(

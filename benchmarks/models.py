@@ -1,0 +1,127 @@
+"""Training and beam search against the plain way to do each, with the same network.
+
+    python benchmarks/models.py DATASET RUN
+
+RUN is a finished run on DATASET. Each contender takes its turn in every round, and the medians of
+the rounds are reported.
+"""
+
+import argparse
+import copy
+import dataclasses
+import statistics
+import time
+
+import numpy as np
+import torch
+
+from prufer.corpus import Dataset
+from prufer.models import Summarizer
+from prufer.models.encoding import encode
+from prufer.models.optimizers import Optimizer
+from prufer.models.search import predict
+from prufer.models.training import read_summaries, summary_tokens
+
+
+def race(contenders, rounds):
+    """Print the examples a second of each contender, and how many times faster the first is."""
+    rates = {name: [] for name in contenders}
+    for _ in range(rounds + 1):  # the first round warms up
+        for name, work in contenders.items():
+            start = time.perf_counter()
+            rates[name].append(work() / (time.perf_counter() - start))
+    medians = {name: statistics.median(found[1:]) for name, found in rates.items()}
+    ours = next(iter(medians.values()))
+    for name, rate in medians.items():
+        print(f"{name:<52}{rate:8,.0f} examples/s {ours / rate:6.1f}×", flush=True)
+
+
+def trainer(model, examples, batches, *, mixed_precision, padded):
+    settings = dataclasses.replace(model.settings, mixed_precision=mixed_precision)
+    network, device = copy.deepcopy(model.network).train(), model.network.output.weight.device
+    optimizer = Optimizer(network, settings, device)
+    limits = [getattr(settings, column.length) for column in model.run.preset.inputs]
+    limits.append(settings.summary_length + 1)
+
+    def work():
+        for rows in batches:
+            *inputs, summary = (
+                column.field(rows, device, limit if padded else None)
+                for column, limit in zip(
+                    [*examples.inputs, examples.summaries], limits, strict=True
+                )
+            )
+            with optimizer.precision():
+                loss = network(inputs, summary)
+            optimizer.step(loss / len(rows), 0)
+            loss.item()
+        return sum(map(len, batches))
+
+    return work
+
+
+def searcher(model, examples, batch_size, found):
+    def work():
+        settings = dataclasses.replace(model.settings, batch_size=batch_size)
+        found.append(predict(model.network, examples, settings))
+        return len(examples)
+
+    return work
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("dataset")
+    parser.add_argument("run")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--batches", type=int, default=12, help="of training, in a round")
+    parser.add_argument("--searches", type=int, default=400, help="examples, in a round")
+    options = parser.parse_args()
+
+    dataset, model = Dataset(options.dataset), Summarizer(options.run)
+    settings, inputs = model.settings, model.run.preset.inputs
+    columns = [column.read(dataset, "train", settings) for column in inputs]
+    summaries = summary_tokens(read_summaries(dataset, "train"), settings)
+    examples = encode(columns, summaries, model.vocabularies)
+    print(f"{model.run.model}, {settings.width} wide, {torch.get_num_threads()} threads")
+
+    # Buckets at even steps through the order of length stand for a whole epoch.
+    buckets = examples.buckets(settings.batch_size)
+    steps = (np.arange(options.batches) + 0.5) * len(buckets) / options.batches
+    buckets = [buckets[int(step)] for step in steps]
+    random = np.random.default_rng(0)
+    plain = random.choice(len(examples), (max(options.batches // 3, 1), settings.batch_size))
+    race(
+        {
+            "training": trainer(model, examples, buckets, mixed_precision=True, padded=False),
+            "plain loop: padded to the limits, float32": trainer(
+                model, examples, plain, mixed_precision=False, padded=True
+            ),
+            "the same with mixed precision": trainer(
+                model, examples, plain, mixed_precision=True, padded=True
+            ),
+        },
+        options.rounds,
+    )
+
+    rows = random.choice(len(dataset.read("validation", ["name"])), options.searches)
+    columns = [
+        column.tokens(dataset.column("validation", column.column(settings)).take(rows), settings)
+        for column in inputs
+    ]
+    examples, found = encode(columns, None, model.vocabularies), []
+    race(
+        {
+            f"beam search of {settings.beam}": searcher(
+                model, examples, settings.batch_size, found
+            ),
+            "one example at a time": searcher(model, examples, 1, found),
+        },
+        options.rounds,
+    )
+    same = sum(ours == theirs for ours, theirs in zip(*found[:2], strict=True))
+    print(f"{same} of {len(examples)} summaries are the same")
+
+
+if __name__ == "__main__":
+    main()

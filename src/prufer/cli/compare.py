@@ -1,0 +1,56 @@
+"""``prufer compare``: the paper's experiment."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from prufer.cli.console import note, progress
+from prufer.cli.train import FOLDER, MODELS, settings_from, training_options
+
+
+@click.command(epilog=f"{MODELS} A name may end in +copy.")
+@click.argument("dataset", type=FOLDER)
+@click.option("-o", "--output", type=FOLDER, required=True, help="For the runs and the report.")
+@click.option("--model", "models", multiple=True, help="Give it once a model. [default: all]")
+@click.option("--baseline", help="What p-values refer to. [default: prufer, or the first]")
+@click.option(
+    "--split",
+    type=click.Choice(["test", "validation"]),
+    default="test",
+    show_default=True,
+    help="The split to score. Tune on validation.",
+)
+@click.option("--by-group", is_flag=True, help="Resample whole groups, not single examples.")
+@click.option("--no-meteor", is_flag=True, help="Leave METEOR out, even if it is installed.")
+@training_options
+def command(
+    dataset: Path,
+    output: Path,
+    models: tuple[str, ...],
+    baseline: str | None,
+    split: str,
+    by_group: bool,
+    no_meteor: bool,
+    device: str | None,
+    **options: Any,
+) -> None:
+    """Train models with equal budgets, and compare them. The same command resumes."""
+    from prufer.models import PRESETS, compare
+
+    settings = settings_from(**options)
+    with progress("Comparing") as report:
+        compare(
+            dataset,
+            output,
+            models=models or tuple(PRESETS),
+            settings=settings,
+            split=split,
+            baseline=baseline,
+            by_group=by_group,
+            meteor=False if no_meteor else None,
+            device=device,
+            progress=report,
+            note=note,
+        )
+    click.echo((output / "report.md").read_text("utf-8"), nl=False)

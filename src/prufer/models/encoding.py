@@ -1,0 +1,111 @@
+"""From token columns to examples, through vocabularies fitted on the training split."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from prufer.models.batches import END, UNKNOWN, Encoded, Examples, Ints
+from prufer.models.settings import Settings
+from prufer.schemes import Vocabulary
+
+_RESERVED = ("<end>",)
+_SUMMARY_WEIGHT = 10  # in a shared vocabulary, where a word of the summaries is needed most
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A column cut to its limit, with each distinct token split into pieces."""
+
+    indices: NDArray[np.int32]
+    lengths: Ints
+    pieces: list[list[str]]
+    item: int
+    """How many tokens make one item of the input: three for a path."""
+
+    cut: float
+    """The share of examples that lost tokens."""
+
+    @staticmethod
+    def of(
+        column: pa.ChunkedArray, limit: int, splitters: Sequence[Callable[[str], list[str]]] = ()
+    ) -> "Tokens":
+        """Take at most ``limit`` items of each row. An item has a token for each splitter."""
+        item = max(len(splitters), 1)
+        limit *= item
+        lengths = pc.list_value_length(column).to_numpy().astype(np.int64)
+        flat = pc.list_flatten(pc.list_slice(column, 0, limit)).dictionary_encode().combine_chunks()
+        strings, indices = flat.dictionary.to_pylist(), flat.indices.to_numpy()
+        pieces = [[string] for string in strings]
+        if splitters:
+            keys = indices * item + np.arange(len(indices)) % item
+            distinct, indices = np.unique(keys, return_inverse=True)
+            pieces = [splitters[key % item](strings[key // item]) for key in distinct.tolist()]
+        cut = float(np.mean(lengths > limit))
+        return Tokens(indices.astype(np.int32), np.minimum(lengths, limit), pieces, item, cut)
+
+    def counts(self) -> Counter[str]:
+        """Count each piece once for every example and distinct token that holds it."""
+        rows, distinct = np.repeat(np.arange(len(self.lengths)), self.lengths), len(self.pieces)
+        held = np.unique(rows * distinct + self.indices) % distinct
+        counts: Counter[str] = Counter()
+        for pieces, count in zip(self.pieces, np.bincount(held).tolist(), strict=True):
+            for piece in pieces:
+                counts[piece] += count
+        return counts
+
+
+def fit_vocabularies(columns: Sequence[Tokens], settings: Settings) -> list[Vocabulary]:
+    """Give a vocabulary for each column: the inputs and, last, the summaries."""
+
+    def commonest(counts: Counter[str]) -> Vocabulary:
+        ranked = sorted(counts, key=lambda word: (-counts[word], word))
+        return Vocabulary(ranked[: max(settings.vocabulary - END - 1, 0)], reserved=_RESERVED)
+
+    counts = [
+        Counter({word: n for word, n in column.counts().items() if n >= settings.min_count})
+        for column in columns
+    ]
+    if not settings.shared:
+        return [commonest(column) for column in counts]
+    summaries = Counter({word: _SUMMARY_WEIGHT * n for word, n in counts[-1].items()})
+    return [commonest(sum(counts[:-1], summaries))] * len(columns)
+
+
+def whole_vocabulary(column: Tokens) -> Vocabulary:
+    """Give a vocabulary of every word in a column."""
+    return Vocabulary(sorted(column.counts()), reserved=_RESERVED)
+
+
+def encode(
+    inputs: Sequence[Tokens], summaries: Tokens | None, vocabularies: Sequence[Vocabulary]
+) -> Examples:
+    """Look the columns up. A summary gets an END, and so does an input that has no tokens."""
+    *sources, target = vocabularies
+    unknown: dict[str, int] = {}
+
+    def encoded(column: Tokens, vocabulary: Vocabulary, ends: Ints) -> Encoded:
+        flat = [piece for pieces in column.pieces for piece in pieces]
+        words = [
+            unknown.setdefault(piece, len(target) + len(unknown)) if word == UNKNOWN else word
+            for piece, word in zip(flat, target.lookup(flat), strict=True)
+        ]
+        # Two rows go before the column's own tokens: padding, and END.
+        widths = np.array([0, 1, *map(len, column.pieces)])
+        filled = np.arange(widths.max()) < widths[:, None]
+        tables = np.zeros((2, *filled.shape), np.int64)
+        tables[:, filled] = [[END, *vocabulary.lookup(flat)], [END, *words]]
+        tokens = np.insert(column.indices + 2, np.repeat(column.lengths.cumsum(), ends), 1)
+        lengths = column.lengths + ends
+        return Encoded(tokens, lengths.cumsum() - lengths, lengths, *tables)
+
+    columns = [
+        encoded(column, vocabulary, (column.lengths == 0) * column.item)
+        for column, vocabulary in zip(inputs, sources, strict=True)
+    ]
+    wanted = encoded(summaries, target, np.ones_like(summaries.lengths)) if summaries else None
+    return Examples(columns, wanted, [*target, *unknown])

@@ -1,0 +1,114 @@
+"""Encoders, a decoder and the layer that turns its features into words."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from prufer.models.batches import END, PAD, UNKNOWN, Field
+from prufer.models.encoders import Embedding, PathEncoder, SequenceEncoder
+from prufer.models.pointer import Pointer
+from prufer.models.recurrent import RecurrentDecoder
+from prufer.models.settings import Settings
+from prufer.models.transformer import TransformerDecoder, TransformerEncoder
+
+_NEVER = -1e4  # a log-probability, but finite, so that gradients stay so
+
+ENCODERS = {"gru": SequenceEncoder, "paths": PathEncoder, "transformer": TransformerEncoder}
+
+
+class Reading(NamedTuple):
+    """A batch's inputs as the decoder needs them. Every tensor has a row an example."""
+
+    fixed: list[Tensor]
+    copyable: list[Tensor]
+    """From ``Pointer.start``; empty without copying."""
+
+
+class Network(nn.Module):
+    """``sizes`` are those of each input's vocabulary and, last, the summary's."""
+
+    def __init__(self, encoder: str, sizes: Sequence[int], settings: Settings) -> None:
+        super().__init__()
+        *inputs, self.size = sizes
+        width = settings.width
+        self.embedding = Embedding(self.size, width)
+        self.encoders = nn.ModuleList(
+            ENCODERS[encoder](
+                self.embedding if settings.shared else Embedding(size, width), settings
+            )
+            for size in inputs
+        )
+        self.decoder: RecurrentDecoder | TransformerDecoder = (
+            TransformerDecoder(settings)
+            if encoder == "transformer"
+            else RecurrentDecoder(len(inputs), settings)
+        )
+        self.output = nn.Linear(width, self.size)
+        if settings.shared:
+            self.output.weight = self.embedding.weight
+        self.pointer = Pointer(len(inputs), width) if settings.copy else None
+
+    def read(self, inputs: list[Field]) -> tuple[Reading, list[Tensor]]:
+        """Encode the inputs. Also give the decoder's first state, as (examples, 1 beam, ...)."""
+        memories = [encoder(field) for encoder, field in zip(self.encoders, inputs, strict=True)]
+        fixed, state = self.decoder.start(memories)
+        return Reading(fixed, self.pointer.start(memories) if self.pointer else []), state
+
+    def forward(self, inputs: list[Field], summary: Field) -> Tensor:
+        """Give the negative log-probability of the summaries, summed over their words."""
+        reading, state = self.read(inputs)
+        wanted, known = summary.words.squeeze(2), summary.ids.squeeze(2)
+        written = functional.pad(wanted, (1, -1), value=END)[:, None]
+        features, _ = self.decoder(self._embed(written), reading.fixed, state)
+        counted = wanted != PAD
+        logits = self.output(features[:, 0][counted])
+        fit = logits.log_softmax(-1).gather(1, known[counted, None]).squeeze(1).float()
+        if self.pointer:
+            gate, places = self.pointer(features, written, *reading.copyable)
+            gate, right = (
+                gate[:, 0, :, 0][counted],
+                reading.copyable[0][:, None] == wanted[..., None],
+            )
+            right, places = right[counted], places[:, 0][counted]
+            copied = places.masked_fill(~right, _NEVER).logsumexp(-1)
+            # A word that only copying can give earns nothing for being called unknown.
+            fit = fit.masked_fill((known[counted] == UNKNOWN) & right.any(-1), _NEVER)
+            fit = torch.logaddexp(
+                fit + functional.logsigmoid(-gate), copied + functional.logsigmoid(gate)
+            )
+        loss: Tensor = -fit.sum()
+        return loss
+
+    def step(
+        self, written: Tensor, reading: Reading, state: list[Tensor]
+    ) -> tuple[Tensor, list[Tensor]]:
+        """Give the next word's probabilities after ``written`` (examples, beams, steps).
+
+        With copying, a word past the vocabulary's end is a slot of its example: see ``slotted``.
+        """
+        features, state = self.decoder(self._embed(written[..., -1:]), reading.fixed, state)
+        chances = self.output(features[:, :, 0]).softmax(-1)
+        if self.pointer:
+            gate, places = self.pointer(features, written, *reading.copyable)
+            gate, places, slots = gate[:, :, 0].sigmoid(), places[:, :, 0], reading.copyable[0]
+            chances = functional.pad(chances.mul_(1 - gate), (0, slots.size(1)))
+            chances.scatter_add_(2, slots[:, None].expand_as(places), gate * places.exp())
+        return chances, state
+
+    def slotted(self, reading: Reading) -> tuple[Reading, Tensor | None]:
+        """Renumber each example's unknown words from the vocabulary's end; give the way back."""
+        if not self.pointer:
+            return reading, None
+        words, *rest = reading.copyable
+        ordered = words.sort().values
+        slots = torch.where(
+            words < self.size, words, self.size + torch.searchsorted(ordered, words)
+        )
+        return Reading(reading.fixed, [slots, *rest]), ordered
+
+    def _embed(self, words: Tensor) -> Tensor:
+        embedded: Tensor = self.embedding(words.masked_fill(words >= self.size, UNKNOWN))
+        return embedded

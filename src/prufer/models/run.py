@@ -1,0 +1,130 @@
+"""A run's folder: JSON for what was trained and how, and safetensors for the numbers."""
+
+import dataclasses
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from prufer.corpus import Recipe
+from prufer.errors import FormatError, OptionError, PruferError
+from prufer.files import PathLike, check_version, read_json, written_whole
+from prufer.models.presets import Preset, preset
+from prufer.models.settings import Settings
+
+FORMAT, FORMAT_VERSION = "prufer-run", 1
+RECORD, WEIGHTS, SUMMARIES = "run.json", "weights.safetensors", "summaries.json"
+
+
+@dataclass
+class Run:
+    """The record of a run. It is written first, and again when training has finished."""
+
+    folder: Path
+    model: str
+    settings: Settings
+    recipe: Recipe
+    dataset: str
+    """The fingerprint of the dataset."""
+
+    finished: bool = False
+    device: str = "cpu"
+    cut: dict[str, float] = field(default_factory=dict)
+    """For each input and the summary, the share of training examples that were cut short."""
+
+    log: list[dict[str, float]] = field(default_factory=list)
+    """A row an epoch, as in ``log.csv``."""
+
+    @property
+    def preset(self) -> Preset:
+        return preset(self.model, self.settings)
+
+    @property
+    def vocabulary_paths(self) -> list[Path]:
+        """Give the file of each input's vocabulary and, last, of the summary's."""
+        names = [*(column.scheme for column in self.preset.inputs), "summary"]
+        if self.settings.shared or not self.preset.encoder:
+            return [self.folder / "vocabulary.json"] * len(names)
+        return [self.folder / f"vocabulary-{name}.json" for name in names]
+
+    @staticmethod
+    def load(folder: PathLike) -> "Run":
+        path = Path(folder) / RECORD
+        if not path.is_file():
+            raise FormatError(f"{folder} is not a run: it has no {RECORD}")
+        data = read_json(path)
+        check_version(data, FORMAT, FORMAT_VERSION, path)
+        try:
+            stored = {part.name: data[part.name] for part in dataclasses.fields(Run)[1:]}
+            stored["settings"] = Settings(**data["settings"])
+            stored["recipe"] = Recipe.from_json(data["recipe"])
+        except (KeyError, TypeError, OptionError) as error:
+            raise FormatError(f"{path} is damaged: {error!r}") from None
+        return Run(Path(folder), **stored)
+
+    def save(self) -> None:
+        data = {"format": FORMAT, "format_version": FORMAT_VERSION, **vars(self)}
+        del data["folder"]
+        data |= {"settings": vars(self.settings), "recipe": self.recipe.to_json()}
+        write_text(self.folder / RECORD, json.dumps(data, indent=2) + "\n")
+
+    def claim(self) -> "Run":
+        """Start this run in its folder, or give the same run if it is there already."""
+        if not (self.folder / RECORD).exists():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if any(path.suffix != ".partial" for path in self.folder.iterdir()):
+                raise PruferError(f"{self.folder} holds other files; name a new or empty folder")
+            self.save()
+            return self
+        found = Run.load(self.folder)
+        there, here = (
+            {"model": run.model, "dataset": run.dataset, **vars(run.settings)}
+            for run in (found, self)
+        )
+        changes = [
+            f"{key} {there[key]}, not {here[key]}" for key in here if here[key] != there[key]
+        ]
+        if changes:
+            raise PruferError(
+                f"{self.folder} holds another run ({'; '.join(changes)}); name a new folder"
+            )
+        return found
+
+
+def write_text(path: Path, text: str) -> None:
+    with written_whole(path) as partial:
+        partial.write_text(text, "utf-8")
+
+
+def write_tensors(path: Path, tensors: dict[str, Tensor], **notes: Any) -> None:
+    """Store tensors, and ``notes`` as JSON in the file's header."""
+    # Copies, because safetensors refuses tied weights.
+    copies = {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}
+    with written_whole(path) as partial:
+        partial.write_bytes(safetensors.torch.save(copies, {"notes": json.dumps(notes)}))
+
+
+def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    """Undo ``write_tensors``."""
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            names = file.keys()
+            tensors = {name: file.get_tensor(name) for name in names}
+            return tensors, json.loads((file.metadata() or {}).get("notes", "{}"))
+    except safetensors.SafetensorError as error:
+        raise FormatError(f"{path} is damaged: {error}") from None
+
+
+def choose_device(name: str | None) -> torch.device:
+    """Give the named device, or else a GPU where there is one."""
+    if name is None:
+        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    try:
+        return torch.zeros(1, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        cause = str(error).partition("\n")[0]
+        raise OptionError(f"the device {name!r} cannot be used: {cause}") from None

@@ -1,0 +1,103 @@
+"""Everything that decides what a training run learns, and the two named sizes."""
+
+import dataclasses
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from prufer.errors import OptionError
+
+OPTIMIZERS = ("muon", "adamw", "sgd")
+HEADS = 4
+
+_MAY_BE_ZERO = ("dropout", "seed", "patience", "weight_decay", "length_penalty", "no_repeat")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """A model's size, training and search. The defaults are the size ``laptop``."""
+
+    width: int = 128
+    attention: int = 32
+    layers: int = 2
+    vocabulary: int = 4000
+    min_count: int = 2
+    shared: bool = True
+    copy: bool = False
+    published_api: bool = False
+
+    tree_length: int = 100
+    code_length: int = 150
+    summary_length: int = 30
+
+    epochs: int = 12
+    patience: int = 3
+    batch_size: int = 64
+    optimizer: str = "muon"
+    learning_rate: float = 0.005
+    weight_decay: float = 0.05
+    clip: float = 5.0
+    dropout: float = 0.1
+    mixed_precision: bool = True
+    seed: int = 0
+
+    beam: int = 5
+    length_penalty: float = 1.0
+    no_repeat: int = 3
+
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            name, value, kind = field.name, getattr(self, field.name), type(field.default)
+            if type(value) is not kind and (type(value), kind) != (int, float):
+                raise OptionError(f"{name} must be of type {kind.__name__}, not {value!r}")
+            if kind in (int, float):
+                low, high = name in _MAY_BE_ZERO, 1 if name == "dropout" else math.inf
+                if not (0 < value < high or (low and value == 0)):
+                    allowed = f"{'[' if low else '('}0, {high})"
+                    raise OptionError(f"{name} must lie in {allowed}, not {value}")
+        if self.optimizer not in OPTIMIZERS:
+            choices = ", ".join(OPTIMIZERS)
+            raise OptionError(f"optimizer must be one of {choices}, not {self.optimizer!r}")
+        if self.width % HEADS:
+            raise OptionError(f"width must be a multiple of {HEADS}, not {self.width}")
+
+    @staticmethod
+    def of(size: str = "laptop", /, **changes: Any) -> "Settings":
+        """Give a named size with some settings changed.
+
+        >>> Settings.of("paper", epochs=30).width
+        256
+        """
+        if size not in SIZES:
+            raise OptionError(f"size must be one of {', '.join(SIZES)}, not {size!r}")
+        names = [field.name for field in dataclasses.fields(Settings)]
+        for name in changes:
+            if name not in names:
+                raise OptionError(f"there is no setting {name!r}; there are {', '.join(names)}")
+        return dataclasses.replace(SIZES[size], **changes)
+
+
+SIZES = {
+    "laptop": Settings(),
+    "paper": Settings(
+        width=256,
+        attention=256,
+        vocabulary=30_000,
+        min_count=1,
+        shared=False,
+        tree_length=200,
+        code_length=500,
+        summary_length=30,
+        epochs=60,
+        patience=0,
+        batch_size=64,
+        optimizer="sgd",
+        learning_rate=0.5,
+        weight_decay=0.0,
+        clip=5.0,
+        dropout=0.0,
+        beam=5,
+        length_penalty=1.0,
+        no_repeat=0,
+    ),
+}

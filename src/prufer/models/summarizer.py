@@ -1,0 +1,87 @@
+"""A finished run at work on new code."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from prufer.corpus import Column, Dataset, function_rows, source_rows
+from prufer.errors import FormatError, PruferError
+from prufer.files import PathLike, read_json
+from prufer.metrics import detokenize
+from prufer.models import retrieval
+from prufer.models.encoding import Tokens, encode
+from prufer.models.network import Network
+from prufer.models.presets import PUBLISHED_API
+from prufer.models.run import SUMMARIES, WEIGHTS, Run, choose_device, read_tensors
+from prufer.models.search import Progress, predict
+from prufer.schemes import Vocabulary
+
+
+class Summarizer:
+    """Loads a run, and treats raw source exactly as the run's dataset was treated."""
+
+    def __init__(
+        self, run: PathLike, *, device: str | None = None, beam: int | None = None
+    ) -> None:
+        self.run = Run.load(run)
+        if not self.run.finished:
+            raise PruferError(f"{run} is not finished; repeat its training command to resume it")
+        self.settings = self.run.settings
+        if beam is not None:
+            self.settings = dataclasses.replace(self.settings, beam=beam)
+        self.vocabularies = [Vocabulary.load(path) for path in self.run.vocabulary_paths]
+        self.network: Network | None = None
+        weights, _ = read_tensors(self.run.folder / WEIGHTS)
+        if encoder := self.run.preset.encoder:
+            self.network = Network(encoder, [len(v) for v in self.vocabularies], self.settings)
+            try:
+                self.network.load_state_dict(weights)
+            except RuntimeError:
+                raise FormatError(f"{run}: the weights do not fit the run's other files") from None
+            self.network.to(choose_device(device))
+        else:
+            self._index, self._summaries = weights, read_json(self.run.folder / SUMMARIES)
+
+    def summarize(self, sources: Sequence[str], language: str) -> list[str]:
+        """Give a summary for each source, which holds one function."""
+        return self._sentences(source_rows(sources, language, self.run.recipe, self._columns()))
+
+    def summarize_files(
+        self, paths: Sequence[PathLike], **options: Any
+    ) -> Iterator[dict[str, Any]]:
+        """Give each function's place and ``summary``. ``options`` go to ``function_rows``."""
+        columns = self._columns()
+        for table in function_rows(paths, self.run.recipe, columns, **options):
+            places = table.select(["path", "language", "name", "start_line", "end_line"])
+            yield from places.append_column("summary", [self._sentences(table)]).to_pylist()
+
+    def predict(self, dataset: Dataset, split: str, progress: Progress | None = None) -> list[str]:
+        """Give the summaries of a dataset's split as they are scored: tokens joined by spaces."""
+        inputs = [column.read(dataset, split, self.settings) for column in self.run.preset.inputs]
+        return [" ".join(words) for words in self._words(inputs, progress)]
+
+    def _columns(self) -> list[Column]:
+        if any(column.scheme == PUBLISHED_API for column in self.run.preset.inputs):
+            raise PruferError(
+                f"{self.run.folder} was trained on {PUBLISHED_API}, whose types were resolved by "
+                "its publishers and cannot be derived from source; train without published_api"
+            )
+        return [column.column(self.settings) for column in self.run.preset.inputs]
+
+    def _sentences(self, table: pa.Table) -> list[str]:
+        if not len(table):
+            return []
+        inputs = [i.tokens(table[i.scheme], self.settings) for i in self.run.preset.inputs]
+        if self.run.recipe.target == "name":
+            return [" ".join(words) for words in self._words(inputs)]
+        sentences = map(detokenize, self._words(inputs))
+        return [text if text.endswith((".", "?", "!")) else text + "." for text in sentences]
+
+    def _words(self, inputs: list[Tokens], progress: Progress | None = None) -> list[list[str]]:
+        examples = encode(inputs, None, self.vocabularies)
+        if self.network:
+            return predict(self.network, examples, self.settings, progress)
+        nearest = retrieval.nearest(self._index, examples.inputs[0])
+        return [self._summaries[row].split() for row in nearest]

@@ -1,0 +1,124 @@
+"""A pre-norm Transformer whose decoder keeps its keys and values from step to step."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from prufer.models.batches import PAD, Field
+from prufer.models.encoders import Dropout, Embedding, Memory
+from prufer.models.settings import HEADS, Settings
+
+
+def _places(start: int, like: Tensor) -> Tensor:
+    """Give Vaswani's sinusoids for a sequence that begins at ``start``."""
+    length, width = like.shape[-2:]
+    rates = 10_000 ** -torch.linspace(0, 1, width // 2, device=like.device)
+    angles = torch.arange(start, start + length, device=like.device)[:, None] * rates
+    return torch.cat([angles.sin(), angles.cos()], -1)
+
+
+class _Attention(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.query = nn.Linear(width, width)
+        self.key_value = nn.Linear(width, 2 * width)
+        self.out = nn.Linear(width, width)
+
+    def forward(self, queries: Tensor, key_values: Tensor, mask: Tensor) -> Tensor:
+        query, key, value = (
+            part.unflatten(-1, (HEADS, -1)).transpose(1, 2)
+            for part in (self.query(queries), *key_values.chunk(2, -1))
+        )
+        # On a CPU in half precision, this trains several times faster than the fused kernel.
+        scores = (query * query.size(-1) ** -0.5) @ key.mT
+        mixed = scores.add_(mask.to(scores.dtype).log()).softmax(-1) @ value
+        out: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
+        return out
+
+
+class _Layer(nn.Module):
+    """Self-attention, in a decoder attention to the input, and a feed-forward block."""
+
+    def __init__(self, settings: Settings, *, decodes: bool) -> None:
+        super().__init__()
+        width = settings.width
+        self.norm, self.own = nn.LayerNorm(width), _Attention(width)
+        if decodes:
+            self.cross_norm, self.cross = nn.LayerNorm(width), _Attention(width)
+        self.feed = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
+        )
+        self.dropout = Dropout(settings.dropout)
+
+    def encode(self, states: Tensor, mask: Tensor) -> Tensor:
+        normed = self.norm(states)
+        states = states + self.dropout(self.own(normed, self.own.key_value(normed), mask))
+        return self._fed(states)
+
+    def decode(
+        self, states: Tensor, seen: Tensor, source: Tensor, mask: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        normed = self.norm(states)
+        seen = torch.cat([seen, self.own.key_value(normed)], 2)
+        steps, length = states.size(2), seen.size(2)
+        earlier = mask.new_ones(steps, length).tril(length - steps)
+        own = self.own(normed.flatten(0, 1), seen.flatten(0, 1), earlier)
+        states = states + self.dropout(own.view_as(states))
+        # An example's beams ask as one sequence, so that its input is not repeated for each.
+        cross = self.cross(self.cross_norm(states).flatten(1, 2), source, mask)
+        return self._fed(states + self.dropout(cross.view_as(states))), seen
+
+    def _fed(self, states: Tensor) -> Tensor:
+        change: Tensor = self.dropout(self.feed(states))
+        return states + change
+
+
+class TransformerEncoder(nn.Module):
+    def __init__(self, embedding: Embedding, settings: Settings) -> None:
+        super().__init__()
+        self.embedding = embedding
+        self.dropout = Dropout(settings.dropout)
+        self.layers: Any = nn.ModuleList(
+            _Layer(settings, decodes=False) for _ in range(settings.layers)
+        )
+        self.norm = nn.LayerNorm(settings.width)
+
+    def forward(self, field: Field) -> Memory:
+        mask = field.tokens != PAD
+        pieces = self.embedding(field.ids)
+        states = pieces.sum(2)
+        states = self.dropout(states + _places(0, states))
+        for layer in self.layers:
+            states = layer.encode(states, mask[:, None, None])
+        states = self.norm(states)
+        return Memory(states, mask, states[:, 0], pieces, field.words)
+
+
+class TransformerDecoder(nn.Module):
+    """Has the methods of ``RecurrentDecoder``."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.dropout = Dropout(settings.dropout)
+        self.layers: Any = nn.ModuleList(
+            _Layer(settings, decodes=True) for _ in range(settings.layers)
+        )
+        self.norm = nn.LayerNorm(settings.width)
+
+    def start(self, memories: list[Memory]) -> tuple[list[Tensor], list[Tensor]]:
+        [memory] = memories
+        sources = [layer.cross.key_value(memory.states) for layer in self.layers]
+        nothing_seen = [source[:, None, :0] for source in sources]
+        return [memory.mask[:, None, None], *sources], nothing_seen
+
+    def forward(
+        self, previous: Tensor, fixed: list[Tensor], state: list[Tensor]
+    ) -> tuple[Tensor, list[Tensor]]:
+        mask, *sources = fixed
+        states = self.dropout(previous + _places(state[0].size(2), previous))
+        now = []
+        for layer, seen, source in zip(self.layers, state, sources, strict=True):
+            states, seen = layer.decode(states, seen, source, mask)
+            now.append(seen)
+        return self.norm(states), now
