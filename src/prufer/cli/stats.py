@@ -20,9 +20,10 @@ _LENGTH = click.IntRange(1, 10**9)
     "--scheme",
     "-s",
     "schemes",
+    metavar="COLUMN",
     multiple=True,
-    metavar="[NAME=]SCHEME[,OPTION=VALUE]...",
-    help="May be repeated. [default: syntactic-leaves, context, lossless, sbt and bfs]",
+    help="Such as sbt, or ast=sbt,labels=kind. May be repeated. "
+    "[default: syntactic-leaves, context, lossless, sbt and bfs]",
 )
 @click.option(
     "--split", "splits", multiple=True, type=click.Choice(_SPLITS), help="[default: all three]"
@@ -74,6 +75,6 @@ def command(
     click.echo(f"{'':{width}} {'mean':>10} {'mode':>7} {'median':>8} {'max':>11}")
     for name, row in rows.items():
         click.echo(
-            f"{printable(name):{width}} {row.mean:10,.2f} {row.mode:7,} {row.median:8,g} "
+            f"{printable(name):{width}} {row.mean:10,.2f} {row.mode:7,} {row.median:8,.9g} "
             f"{row.max:11,} {row.share_under:9.2%} under {row.under:,}"
         )
