@@ -1,0 +1,8 @@
+; What each capture means is set out in prufer/names/fields.py.
+[(class_specifier body: (_)) (struct_specifier body: (_)) (union_specifier body: (_))] @owner
+
+(field_declaration type: (_) @type declarator: (_) @declarator) @declaration
+
+(function_declarator declarator: (field_identifier) @member)
+(type_definition type: (_) @type declarator: (_) @declarator) @alias
+(alias_declaration name: (_) @name type: (_) @type) @alias

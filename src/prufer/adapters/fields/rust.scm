@@ -1,0 +1,6 @@
+; What each capture means is set out in prufer/names/fields.py.
+[(struct_item) (union_item) (enum_variant)] @owner
+
+(field_declaration name: (_) @name type: (_) @type)
+
+(type_item name: (_) @name type: (_) @type) @alias

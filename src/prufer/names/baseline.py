@@ -1,0 +1,64 @@
+"""A stored list of findings to hide. It holds no line numbers, so it survives edits."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import orjson
+
+from prufer.errors import FormatError, PruferError
+from prufer.files import check_version, read_json, written_whole
+from prufer.names.findings import Finding
+
+FORMAT, VERSION = "prufer-names-baseline", 1
+_KEYS = ("path", "owner", "name", "rule")
+_Entry = tuple[str, str, str, int]
+
+
+class Baseline:
+    def __init__(self, path: Path, *, may_be_new: bool = False) -> None:
+        self.path = path
+        self.entries: Counter[_Entry] = Counter()
+        if not path.exists():
+            if may_be_new:
+                return
+            raise PruferError(f"there is no baseline {path}: add --update-baseline to write it")
+        stored = read_json(path)
+        check_version(stored, FORMAT, VERSION, path)
+        try:
+            for row in stored["findings"]:
+                self.entries[
+                    str(row["path"]), str(row["owner"]), str(row["name"]), int(row["rule"])
+                ] += 1
+        except (ValueError, KeyError, TypeError):
+            raise FormatError(f"{path}: each of its findings needs {', '.join(_KEYS)}") from None
+
+    def _relative(self, path: str) -> str:
+        """Paths are kept relative to the file, so that it works from any folder of any clone."""
+        return Path(os.path.relpath(path, self.path.parent)).as_posix()
+
+    def _entry(self, finding: Finding) -> _Entry:
+        field = finding.field
+        return self._relative(field.path), field.owner, field.name, finding.rule
+
+    def new_among(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Give the findings that no entry stands for. An entry hides one finding."""
+        left, new = self.entries.copy(), []
+        for finding in findings:
+            entry = self._entry(finding)
+            left[entry] -= 1
+            if left[entry] < 0:
+                new.append(finding)
+        return new
+
+    def update(self, findings: Iterable[Finding], checked: Iterable[str]) -> None:
+        """Replace the entries of the files just checked, keep those of other files, and save."""
+        paths = set(map(self._relative, checked))
+        self.entries = Counter(entry for entry in self.entries.elements() if entry[0] not in paths)
+        self.entries.update(map(self._entry, findings))
+        # One entry a line keeps diffs and merges small.
+        rows = [dict(zip(_KEYS, entry, strict=True)) for entry in sorted(self.entries.elements())]
+        head = f'{{"format":"{FORMAT}","format_version":{VERSION},"findings":[\n'.encode()
+        with written_whole(self.path) as partial:
+            partial.write_bytes(head + b",\n".join(map(orjson.dumps, rows)) + b"\n]}\n")

@@ -1,0 +1,50 @@
+"""What a declared type says of its variable, in any of the languages."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Kind = Literal["boolean", "callable", "integer", "collection", "text", "void", "other", "unknown"]
+
+_NOISE = re.compile(
+    r"@[\w.]+(\([^)]*\))?|'\w+|\|\s*(undefined|null)\b|\w+\s*(::|\.)\s*(?=\w)|::|[&?]"
+    r"|\b(const|volatile|mutable|static|struct|final|readonly|mut|dyn|impl|_Atomic)\b"
+)
+# These hold one value, and a field of such a type is named for that value.
+_WRAPPER = re.compile(
+    r"(?:atomic|Atomic|AtomicReference|optional|Optional|Option|Nullable|ThreadLocal|Lazy|Cell"
+    r"|RefCell|UnsafeCell|Mutex|RwLock|Arc|Rc|Box|unique_ptr|shared_ptr)\s*<(.*)>|\(([^()]*)\)"
+)
+_PATTERNS: dict[Kind, str] = {
+    "boolean": r"\*?(?i:\w*bool(ean)?(8|32)?(_t|Property)?|atomic_flag|true|false)",
+    "void": "void",
+    "unknown": "any|unknown|dynamic",
+    "callable": r"(func|fn|unsafe|extern|delegate|Fn(Mut|Once)?)\b.*|.*(=>|\*[\w ]*\)\s*\().*"
+    r"|F|PFN\w+|Action|Method|MethodHandle|(Action|Event|EventEmitter|[Ss]ignal)\s*<.*"
+    r"|\w*(?i:function|functor|func|fn|fun|proc|callback|_cb|handler|hook|listener|delegate"
+    r"|runnable|callable|consumer|supplier|predicate|operator|comparator)"
+    r"(_t|_f|_pt|_?(?i:ptr|type))?\s*(<.*>)?\s*\**",
+    "integer": r"((un)?signed|char|short|long|int|\s)+|LongAdder|number|(?i:integer|[iu]\d+"
+    r"|(gl|[gq])?[us]?(int|long|short|byte)\d*(_t)?|[ius]?size(_t)?"
+    r"|q?atomic_?(int|integer|long|[iu]\d+|[iu]size))",
+    "text": r"(?i:\w?string(_view)?|str|CharSequence|\w?char\s*(\*|\[.*\]))",
+    "collection": r".*\[.*\].*|\w*(?i:list|set|vector|vec|deque|queue|array|collection|map|stack"
+    r"|iterable|enumerable|dictionary)\s*<.*|(Array|Linked|Hash|Tree|QString)?(List|Set|Map)|Vector",
+}
+_KINDS = [(kind, re.compile(pattern, re.DOTALL)) for kind, pattern in _PATTERNS.items()]
+_LONGEST = 300  # the kind shows in a type's outer layers, and the patterns backtrack
+
+
+@lru_cache(1 << 14)
+def kind_of(declared: str | None) -> Kind:
+    """Sort a type, as written in the source, into a few kinds.
+
+    >>> kind_of("std::atomic<bool>"), kind_of("List<Boolean>"), kind_of("void (*)(int)")
+    ('boolean', 'collection', 'callable')
+    """
+    if not declared:
+        return "unknown"
+    bare = _NOISE.sub("", declared[:_LONGEST]).strip()
+    while wrapper := _WRAPPER.fullmatch(bare):
+        bare = (wrapper[1] or wrapper[2] or "").strip()
+    return next((kind for kind, pattern in _KINDS if pattern.fullmatch(bare)), "other")

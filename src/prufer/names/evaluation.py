@@ -1,0 +1,117 @@
+"""The paper's Tables 1 and 2: how often each template gets a whole name right."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from prufer.errors import FormatError
+from prufer.files import to_text
+from prufer.names import paper
+from prufer.names.tagger import TAGS
+
+# SCANL's tags tell a word's job in the phrase and Penn's its form, so they meet in broad classes.
+_BROAD = {
+    "N": "N NM NPL PRE NN NNS NNP NNPS JJ JJR JJS FW SYM",
+    "V": "V VB VBD VBG VBN VBP VBZ MD",
+    "VM": "VM RB RBR RBS RP WRB",
+    "P": "P IN TO",
+    "DT": "DT PDT WDT",
+    "CJ": "CJ CC",
+    "D": "D CD",
+}
+_BROAD_OF_TAG = {tag: broad for broad, tags in _BROAD.items() for tag in tags.split()}
+_OTHER_PENN_TAGS = {"EX", "LS", "POS", "PRP", "PRP$", "UH", "WP", "WP$"}
+_PENN_TAGS = (set(_BROAD_OF_TAG) | _OTHER_PENN_TAGS) - (set(TAGS) - {"DT"})
+_SCANL_COLUMNS = {"IDENTIFIER_CODE", "WORD", "CORRECT_TAG"}
+
+
+class Labelled(NamedTuple):
+    words: list[str]
+    tags: list[str]
+
+
+def _scanl_names(text: str) -> Iterator[tuple[int, Labelled]]:
+    reader = csv.DictReader(io.StringIO(text.lstrip(), newline=""), restval="")
+    numbered = ((reader.line_num, row) for row in reader if row["WORD"])
+    for _, group in groupby(numbered, lambda pair: pair[1]["IDENTIFIER_CODE"]):
+        lines, rows = zip(*group, strict=True)
+        yield (
+            lines[0],
+            Labelled([r["WORD"].lower() for r in rows], [r["CORRECT_TAG"] for r in rows]),
+        )
+
+
+def _plain_names(text: str) -> Iterator[tuple[int, Labelled]]:
+    for number, line in enumerate(text.splitlines(), 1):
+        if parts := line.split():
+            yield number, Labelled(paper.split(parts[0]), parts[1:])
+
+
+def read_labelled(path: Path) -> list[Labelled]:
+    """Read lines such as ``maxSize JJ NN``, or a CSV file of SCANL's with one row a word."""
+    text = to_text(path.read_bytes())
+    names = []
+    try:
+        is_scanl = set(next(csv.reader(text.lstrip().splitlines()), [])) >= _SCANL_COLUMNS
+        for line, name in (_scanl_names if is_scanl else _plain_names)(text):
+            if len(name.words) != len(name.tags) or not {*name.tags} <= _PENN_TAGS | {*TAGS}:
+                raise FormatError(
+                    f"{path}: line {line}: expected a name and then one Penn or SCANL tag for each "
+                    f"word, but found the words {name.words} and the tags {name.tags}"
+                )
+            names.append(name)
+    except csv.Error as error:
+        raise FormatError(f"{path}: {error}") from None
+    if not names:
+        raise FormatError(f"{path} holds no labelled name")
+    return names
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Shares of names. ``both[a][b]`` were right in templates a and b; its diagonal is accuracy."""
+
+    names: int
+    both: dict[str, dict[str, float]]
+    right_in_all: float
+    right_in_any: float
+    all_nouns: float
+    """What calling every word a noun scores."""
+
+    def __str__(self) -> str:
+        lines = [f"Whole names right in both templates, of {self.names:,} names"]
+        lines.append(" " * 10 + "".join(f"{template:>11}" for template in self.both))
+        for template, row in self.both.items():
+            lines.append(f"{template:10}" + "".join(f"{share:11.1%}" for share in row.values()))
+        lines += [
+            "",
+            f"Right in all templates {self.right_in_all:9.1%}",
+            f"Right in at least one  {self.right_in_any:9.1%}",
+            f"Every word a noun      {self.all_nouns:9.1%}",
+        ]
+        return "\n".join(lines)
+
+
+def evaluate(names: Sequence[Labelled], pipeline: paper.Pipeline) -> Tables:
+    """Try every template. Penn labels must match exactly, and SCANL's by broad class."""
+    classes = {} if all(_PENN_TAGS.issuperset(name.tags) for name in names) else _BROAD_OF_TAG
+
+    def is_right(tags: Sequence[str], name: Labelled) -> bool:
+        return [classes.get(t, t) for t in tags] == [classes.get(t, t) for t in name.tags]
+
+    right = {}
+    for template in paper.TEMPLATES:
+        tag = replace(pipeline, template=template).tag
+        right[template] = {i for i, name in enumerate(names) if is_right(tag(name.words), name)}
+    total = len(names)
+    return Tables(
+        total,
+        {a: {b: len(right[a] & right[b]) / total for b in right} for a in right},
+        len(set.intersection(*right.values())) / total,
+        len(set.union(*right.values())) / total,
+        sum(is_right(["NN"] * len(name.words), name) for name in names) / total,
+    )

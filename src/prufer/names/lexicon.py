@@ -1,0 +1,58 @@
+"""What is known of each word: its classes in English, and how programmers use it."""
+
+import gzip
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from prufer.errors import FormatError
+
+HEADER = "prufer lexicon 1"
+
+
+class Entry(NamedTuple):
+    """A word's row. The counts are of declared names in some forty projects."""
+
+    classes: str = ""
+    """Letters, the likeliest first: ``n`` noun, ``s`` plural, ``v`` plain verb, ``z`` third person,
+    ``e`` past tense or participle, ``g`` -ing form, ``a`` adjective, ``r`` adverb."""
+    in_dictionary: int = 0
+    """1 if SCOWL has it at sizes 10 to 50, as the paper's word list did."""
+    projects: int = 0
+    uses: int = 0
+    as_action: int = 0
+    """Leading the name of a function, where verbs stand."""
+    as_head: int = 0
+    """Ending the name of a class or of a variable that is not boolean, where nouns stand."""
+    as_modifier: int = 0
+    """Earlier in such a name."""
+    as_state: int = 0
+    """Ending the name of a boolean, where adjectives and participles stand."""
+
+
+class Lexicon:
+    """Entries by lower-case word. A row is parsed when asked for, since most never are."""
+
+    def __init__(self, text: str) -> None:
+        header, *lines = text.splitlines()
+        if header != HEADER:
+            raise FormatError(f"a lexicon starts with {HEADER!r}, not {header!r}")
+        self.rows: dict[str, str] = dict(line.split("\t", 1) for line in lines)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.rows
+
+    def __getitem__(self, word: str) -> Entry:
+        """Give a word's entry, which is empty for an unknown word."""
+        classes, *counts = self.rows.get(word, "").split("\t")
+        return Entry(classes, *map(int, counts))
+
+
+def read_data(name: str) -> str:
+    """Give the text of a compressed file that ships in this package."""
+    return gzip.decompress((files("prufer.names") / "data" / name).read_bytes()).decode()
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon(read_data("lexicon.tsv.gz"))

@@ -1,0 +1,133 @@
+import pytest
+
+from prufer import OptionError
+from prufer.names.linter import check
+
+CLASSES = {
+    "java": "class A { %s }",
+    "c": "struct A { %s };",
+    "cpp": "class A { %s };",
+    "csharp": "class A { %s }",
+    "go": "package p\ntype A struct { %s }",
+    "rust": "struct A { %s }",
+    "typescript": "class A { %s }",
+}
+
+
+def found(members, language="java", **options):
+    findings = check(CLASSES[language] % members, language, **options)
+    return [(finding.rule, finding.suggestion) for finding in findings]
+
+
+@pytest.mark.parametrize(
+    ("members", "rule", "suggestion"),
+    [
+        ("int createMp4;", 1, "createdMp4"),
+        ("double computeTotal;", 1, "computedTotal"),
+        ("String getName;", 1, None),
+        ("String isValid;", 1, None),
+        ("int userIsActive;", 1, None),
+        ("int recycle;", 2, "recycledCount"),
+        ("List<Item> remove;", 2, "itemsToRemove"),
+        ("Thing validate;", 2, None),
+        ("List<Item> interesting;", 3, "interestingItems"),
+        ("TreeNode selected;", 3, "selectedNode"),
+        ("long skipped;", 3, "skippedCount"),
+        ("boolean deleted;", 4, "isDeleted"),
+        ("boolean recycle;", 4, "shouldRecycle"),
+        ("boolean interesting;", 4, "isInteresting"),
+        ("Boolean cacheEnabled;", 4, "isCacheEnabled"),
+        ("AtomicBoolean running;", 4, "isRunning"),
+        ("boolean useCache;", 4, "shouldUseCache"),
+        ("boolean showDetails;", 4, "shouldShowDetails"),
+        ("boolean needUpdate;", 4, "needsUpdate"),
+        ("boolean inProgress;", 4, "isInProgress"),
+        ("boolean island;", 4, None),
+    ],
+)
+def test_findings(members, rule, suggestion):
+    assert found(members) == [(rule, suggestion)]
+
+
+@pytest.mark.parametrize(
+    ("language", "members"),
+    [
+        ("java", "JButton deleteButton, continueBox; int readTimeout, bytesToRead, updateCount;"),
+        ("java", "int count, size, index, start, left; Node next, previous, current, parent;"),
+        ("java", "String encoding, name; Filter filter; Transform transform; int createdMp4;"),
+        ("java", "Runnable recycle; Supplier<Video> createMp4; Predicate<Item> interesting;"),
+        ("java", "static final boolean verbose = true; int CREATE_TABLE; long serialVersionUID;"),
+        ("java", "boolean isDeleted, wasSeen, shouldRun, hasNext, canWrite, allowsNull, exists;"),
+        ("java", "boolean fileExists, needsUpdate, supportsBatching, mIsOpen, areEqual, matches;"),
+        ("java", "int _$, $;"),
+        (
+            "cpp",
+            "void (*create)(int); std::function<void()> recycle; static constexpr bool ok = 1;",
+        ),
+        ("c", "int is_valid, use_cache; unsigned has_data : 1;"),
+        ("csharp", "const bool Verbose = true; static readonly int Recycle; Action Delete;"),
+        ("go", "Delete func(); done chan int"),
+        ("rust", "inner: T, create: Box<dyn Fn()>"),
+        ("typescript", "disabled = false; save = () => 1; override deleted = true; visible: any"),
+    ],
+)
+def test_good_names_and_exceptions(language, members):
+    assert found(members, language) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "members", "suggestion"),
+    [
+        ("java", "boolean mDeleted;", "mIsDeleted"),
+        ("java", "boolean deleted; int max_size;", "is_deleted"),
+        ("cpp", "bool m_deleted; int m_maxSize;", "m_isDeleted"),
+        ("cpp", "bool m_deleted; int m_max_size;", "m_is_deleted"),
+        ("cpp", "std::atomic<bool> deleted_;", "is_deleted_"),
+        ("cpp", "bool bDeleted;", "bIsDeleted"),
+        ("c", "unsigned deleted : 1;", "is_deleted"),
+        ("c", "int initialized;", "is_initialized"),
+        ("c", "int create_mp4;", "created_mp4"),
+        ("csharp", "bool _deleted;", "_isDeleted"),
+        ("go", "Deleted bool", "IsDeleted"),
+        ("go", "Recycle int", "RecycledCount"),
+        ("rust", "interesting: Vec<u8>", "interesting_items"),
+        ("rust", "pvrtc_supported: bool", "is_pvrtc_supported"),
+        ("typescript", "#deleted = false", "#isDeleted"),
+    ],
+)
+def test_suggestions_keep_case_style_and_prefix(language, members, suggestion):
+    assert [better for _, better in found(members, language)] == [suggestion]
+
+
+def test_a_suggestion_is_never_a_name_that_the_class_has():
+    assert found("boolean deleted, isDeleted;") == [(4, "wasDeleted")]
+    assert found("boolean deleted, wasDeleted; boolean isDeleted() {}") == [(4, None)]
+    assert found("bool valid; bool isValid() const;", "cpp") == [(4, None)]
+    assert found("Valid bool }\nfunc (a A) IsValid() bool {", "go") == [(4, None)]
+    assert found("boolean deleted; class B { boolean isDeleted; }") == [(4, "isDeleted")]
+
+
+def test_a_finding_says_why():
+    (finding,) = check("class A { int createMp4; }", "java")
+    assert "the verb 'create'" in str(finding)
+    assert str(finding).endswith("try 'createdMp4'")
+
+
+@pytest.mark.parametrize(
+    ("rest", "rules"),
+    [
+        ("// prufer: ignore", []),
+        ("/* stored name; prufer: ignore[4] */", [2]),
+        ("// prufer: ignore[2, 4]", []),
+        ("\n// prufer: ignore", [2, 4]),
+        ('String s = "prufer: ignore";', [2, 4]),
+    ],
+)
+def test_a_comment_silences_its_line(rest, rules):
+    assert [rule for rule, _ in found(f"int recycle; boolean deleted; {rest}\n")] == rules
+
+
+def test_select():
+    assert found("int recycle; boolean deleted;", select=[2]) == [(2, "recycledCount")]
+    with pytest.raises(OptionError, match="1 to 4"):
+        found("", select=[5])
