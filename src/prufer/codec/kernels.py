@@ -1,8 +1,4 @@
-"""The bijection in linear time.
-
-A pointer sweeps the labels once in search of leaves. Removing a leaf can only make its neighbour
-a leaf, and if that lies behind the pointer it is the smallest, so no heap is needed.
-"""
+"""The bijection in linear time."""
 
 import numpy as np
 
@@ -21,20 +17,42 @@ def link(nodes: Longs, u: int, v: int) -> None:
 
 @kernel
 def peel(nodes: Longs, code: Longs) -> bool:
-    """Remove leaves from linked nodes and write their neighbours. False if they are no tree."""
-    last = len(nodes) - 1
-    removed = 0
-    for pointer in range(last):
-        leaf, word = pointer, nodes[pointer]
-        while (word >> 32 == 1) & (leaf <= pointer):
-            neighbour = word - _EDGE
-            if removed < last - 1:
-                code[np.uint64(removed)] = neighbour
-            removed += 1
-            word = (nodes[np.uint64(neighbour)] ^ leaf) - _EDGE
-            nodes[np.uint64(neighbour)] = word
-            leaf = neighbour
-    return removed == last
+    """Write the code of linked nodes. False if they are no tree.
+
+    Hang the tree from its last node. Always removing the smallest leaf takes the nodes in order of
+    the largest label in their subtree, and from the bottom up where that is equal. So leaves are
+    removed in any order and then sorted by counting, with no branch that is hard to predict.
+    """
+    n = len(nodes)
+    scratch = np.empty((3, n + 1), np.uint32)
+    queue, largest, place = scratch[0], scratch[1], scratch[2]
+    done = queued = np.uint64(0)
+    for node in range(n):
+        largest[node], place[node], queue[queued] = node, 0, node
+        queued += np.uint64((nodes[node] >> 32 == 1) & (node < n - 1))
+    while done < queued:
+        leaf = queue[done]
+        done += np.uint64(1)
+        if nodes[leaf] >> 32 != 1:  # its neighbour went first, so it never reaches the last node
+            return False
+        parent = np.uint32(nodes[leaf])
+        nodes[parent] = word = (nodes[parent] ^ leaf) - _EDGE
+        largest[parent] = max(largest[parent], largest[leaf])
+        place[largest[leaf]] += 1
+        queue[queued] = parent
+        queued += np.uint64((word >> 32 == 1) & (parent < n - 1))
+    if done != n - 1:
+        return False
+    total = 0
+    for node in range(n):
+        place[node], total = total, total + place[node]
+    for i in range(n - 1):
+        leaf = queue[i]
+        at = place[largest[leaf]]
+        place[largest[leaf]] += 1
+        if at < n - 2:
+            code[at] = np.uint32(nodes[leaf])
+    return True
 
 
 @kernel
@@ -52,7 +70,11 @@ def encode(edges: Longs, code: Longs) -> bool:
 
 @kernel
 def decode(code: Longs, edges: Longs) -> bool:
-    """Fill ``edges``. False if a label is out of range."""
+    """Fill ``edges``. False if a label is out of range.
+
+    A pointer sweeps the labels once for leaves. Removing a leaf can only make its neighbour one,
+    and if that lies behind the pointer it is the smallest, so no heap is needed.
+    """
     n = len(edges) + 1
     pending = np.zeros(n, np.int32)
     for label in code:

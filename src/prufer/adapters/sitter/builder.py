@@ -9,10 +9,10 @@ from prufer.adapters.flat import flat_forest
 from prufer.adapters.record import Language
 from prufer.adapters.settings import Settings
 from prufer.adapters.sitter.build import build
-from prufer.adapters.sitter.casts import put_back
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function, calls_in, sole_function
 from prufer.adapters.sitter.grammar import ERROR_ID, Grammar
+from prufer.adapters.sitter.java import put_back
 from prufer.adapters.sitter.walk import CLOSE, OPEN_SPAN, TREE, walk
 from prufer.adapters.source import Source
 from prufer.jit import Ints, Longs

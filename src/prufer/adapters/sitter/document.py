@@ -6,11 +6,12 @@ from functools import partial
 
 from tree_sitter import Node
 
+from prufer.adapters.languages import JAVA
 from prufer.adapters.record import Language, Wrapper
 from prufer.adapters.settings import Settings
-from prufer.adapters.sitter.casts import mend_casts
 from prufer.adapters.sitter.grammar import Grammar
 from prufer.adapters.sitter.guard import parse_guarded
+from prufer.adapters.sitter.java import parse_java
 from prufer.adapters.source import Source
 from prufer.errors import ParseError
 
@@ -28,11 +29,10 @@ class Document:
         self.data = wrapper.prefix + source.data + wrapper.suffix
         self.start = len(wrapper.prefix)
         self.end = self.start + len(source.data)
-        self.root = parse_guarded(self.data, language, settings).root_node
-        self.operands: dict[int, Node] = {}
-        if language.name == "java":
-            parse = partial(parse_guarded, language=language, settings=settings)
-            self.root, self.operands = mend_casts(self.data, self.root, parse)
+        parse = partial(parse_guarded, language=language, settings=settings)
+        self.root, self.operands = (
+            parse_java(self.data, parse) if language is JAVA else (parse(self.data).root_node, {})
+        )
         self.body: Node | None = self.root
         """The node whose children the source's own top-level nodes are, if the wrapper holds."""
         if wrapper.prefix.endswith(b"{"):
@@ -103,7 +103,7 @@ class Document:
 
     def _other_parser(self, node: Node) -> str:
         text = self.source.text if node == self.root else self.text(node)
-        if self.language.name != "java" or len(text) > _WORTH_A_SECOND_PARSE:
+        if self.language is not JAVA or len(text) > _WORTH_A_SECOND_PARSE:
             return ""
         from prufer.adapters.javalang.reading import reads
 

@@ -1,9 +1,4 @@
-"""Mending a misreading of the Java grammar.
-
-It takes ``(p & q) + z`` and ``(a.b) - 1`` for casts of a signed operand, which Java allows for
-primitive types alone. So what is in the parentheses is parsed apart, the source is parsed again
-with a zero in its place, and the walk's events are put together.
-"""
+"""Mending what the Java grammar misreads, by showing it a changed text of the same length."""
 
 import re
 from collections.abc import Callable
@@ -13,13 +8,33 @@ from tree_sitter import Node, Tree
 from prufer.adapters.sitter.walk import LEAF_SPAN, walk
 
 _SIGN_AFTER_PARENTHESIS = re.compile(rb"\)(?<![()\]\"]\))\s*[-+/]")
+# Currency signs, and packages named like a contextual keyword.
+_REFUSED_IN_NAMES = re.compile(
+    rb"\xc2[\xa2-\xa5]|\xe2\x82[\xa0-\xbf]|\b(?:module|open|record|sealed|with)(?= ?\.)"
+)
 _NAMES = ("type_identifier", "scoped_type_identifier")
 
 
-def mend_casts(
+def parse_java(data: bytes, parse: Callable[[bytes], Tree]) -> tuple[Node, dict[int, Node]]:
+    """Give the root, and by offset the expressions that zeros in its tree stand for."""
+    root = parse(data).root_node
+    if root.has_error:
+        # Datasets that were tokenised by javalang, as Dataset-1 was, spell `>>` apart.
+        shown = data.replace(b"> > >", b">>>  ").replace(b"> >", b">> ")
+        shown = _REFUSED_IN_NAMES.sub(lambda match: b"$" * len(match[0]), shown)
+        if shown != data and not (second := parse(shown).root_node).has_error:
+            data, root = shown, second
+    return _mend_casts(data, root, parse)
+
+
+def _mend_casts(
     data: bytes, root: Node, parse: Callable[[bytes], Tree]
 ) -> tuple[Node, dict[int, Node]]:
-    """Give the right root, and by offset the expressions that its zeros stand for."""
+    """The grammar takes ``(p & q) + z`` and ``(a.b) - 1`` for casts of a signed operand.
+
+    Java allows that for primitive types alone. So what is in the parentheses is parsed apart, and
+    the source again with a zero in its place.
+    """
     operands: dict[int, Node] = {}
     for match in _SIGN_AFTER_PARENTHESIS.finditer(data):
         token = root.descendant_for_byte_range(match.start(), match.start() + 1)
