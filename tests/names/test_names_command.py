@@ -133,12 +133,13 @@ def test_a_baseline_hides_old_findings_after_edits_and_from_any_folder(monkeypat
     assert [(row["owner"], row["name"]) for row in rows] == [("Lid", "deleted"), ("Lid", "open")]
 
 
-def test_updating_a_baseline_keeps_other_files():
+def test_updating_a_baseline_keeps_other_files_and_rules():
     shutil.copy(HERE / "stored/baseline-1.json", "old.json")
     configure('baseline = "old.json"')
     Path("lid.rs").write_text("struct Lid { open: bool }")
     assert found(".") == ["open"]
     names("lid.rs", "--update-baseline")
+    names(".", "--update-baseline", "--select", "2")
     assert found(".") == []
 
 

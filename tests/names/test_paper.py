@@ -72,10 +72,11 @@ def test_tables():
     assert (tables.right_in_all, tables.right_in_any, tables.all_nouns) == (0.25, 0.75, 0.5)
 
 
-def test_scanl_labels_are_compared_by_broad_class(tmp_path):
+@pytest.mark.parametrize("separator", [",", "; ", "\t"])
+def test_scanl_labels_are_compared_by_broad_class(tmp_path, separator):
     path = tmp_path / "names.csv"
     rows = ["IDENTIFIER_CODE,WORD,CORRECT_TAG", "0,Kiln,NM", "0,Doors,NPL", "1,fire,V", ""]
-    path.write_text("\r\n".join(rows), encoding="utf-8-sig")
+    path.write_text("\r\n".join(rows).replace(",", separator), encoding="utf-8-sig")
     names = read_labelled(path)
     assert names == [(["kiln", "doors"], ["NM", "NPL"]), (["fire"], ["V"])]
     tables = evaluate(names, Pipeline(tagger=verb_after_please))
@@ -84,7 +85,12 @@ def test_scanl_labels_are_compared_by_broad_class(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("\nheat NN\nmaxSize NN", "line 3"), ("heat NOUN", "line 1"), ("\n", "no labelled name")],
+    [
+        ("\nheat NN\nmaxSize NN", "line 3"),
+        ("heat NOUN", "line 1"),
+        ("WORD,CORRECT_TAG", "IDENTIFIER_CODE is missing"),
+        ("\n", "no labelled name"),
+    ],
 )
 def test_bad_labels(tmp_path, text, message):
     (tmp_path / "labels").write_text(text)

@@ -59,7 +59,7 @@ def test_findings(members, rule, suggestion):
         ("java", "static final boolean verbose = true; int CREATE_TABLE; long serialVersionUID;"),
         ("java", "boolean isDeleted, wasSeen, shouldRun, hasNext, canWrite, allowsNull, exists;"),
         ("java", "boolean fileExists, needsUpdate, supportsBatching, mIsOpen, areEqual, matches;"),
-        ("java", "int _$, $;"),
+        ("java", "int _$, $; Commit mergeBase; List<String> includePatterns; File executable;"),
         (
             "cpp",
             "void (*create)(int); std::function<void()> recycle; static constexpr bool ok = 1;",
@@ -83,6 +83,7 @@ def test_good_names_and_exceptions(language, members):
         ("cpp", "bool m_deleted; int m_maxSize;", "m_isDeleted"),
         ("cpp", "bool m_deleted; int m_max_size;", "m_is_deleted"),
         ("cpp", "std::atomic<bool> deleted_;", "is_deleted_"),
+        ("cpp", "bool use_cache_;", "should_use_cache_"),
         ("cpp", "bool bDeleted;", "bIsDeleted"),
         ("c", "unsigned deleted : 1;", "is_deleted"),
         ("c", "int initialized;", "is_initialized"),

@@ -125,7 +125,7 @@ def command(
     result, failed = _check(paths, linter, project, workers, gitignore=gitignore, verbose=verbose)
     findings = result.findings
     if known and update_baseline:
-        known.update(findings, result.paths)
+        known.update(findings, result.paths, linter.select)
         note(f"Wrote the findings to {baseline}.")
     if summary:
         click.echo(result.summary(linter.select))

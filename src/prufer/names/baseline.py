@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import orjson
@@ -52,10 +52,16 @@ class Baseline:
                 new.append(finding)
         return new
 
-    def update(self, findings: Iterable[Finding], checked: Iterable[str]) -> None:
-        """Replace the entries of the files just checked, keep those of other files, and save."""
+    def update(
+        self, findings: Iterable[Finding], checked: Iterable[str], rules: Collection[int]
+    ) -> None:
+        """Replace the entries of the files and rules just checked, keep the others, and save."""
         paths = set(map(self._relative, checked))
-        self.entries = Counter(entry for entry in self.entries.elements() if entry[0] not in paths)
+        self.entries = Counter(
+            entry
+            for entry in self.entries.elements()
+            if entry[0] not in paths or entry[3] not in rules
+        )
         self.entries.update(map(self._entry, findings))
         # One entry a line keeps diffs and merges small.
         rows = [dict(zip(_KEYS, entry, strict=True)) for entry in sorted(self.entries.elements())]

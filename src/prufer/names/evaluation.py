@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from prufer.errors import FormatError
+from prufer.errors import FormatError, PruferError
 from prufer.files import to_text
 from prufer.names import paper
 from prufer.names.tagger import TAGS
@@ -26,7 +26,7 @@ _BROAD = {
 _BROAD_OF_TAG = {tag: broad for broad, tags in _BROAD.items() for tag in tags.split()}
 _OTHER_PENN_TAGS = {"EX", "LS", "POS", "PRP", "PRP$", "UH", "WP", "WP$"}
 _PENN_TAGS = (set(_BROAD_OF_TAG) | _OTHER_PENN_TAGS) - (set(TAGS) - {"DT"})
-_SCANL_COLUMNS = {"IDENTIFIER_CODE", "WORD", "CORRECT_TAG"}
+_SCANL_COLUMNS = ("IDENTIFIER_CODE", "WORD", "CORRECT_TAG")
 
 
 class Labelled(NamedTuple):
@@ -34,15 +34,17 @@ class Labelled(NamedTuple):
     tags: list[str]
 
 
-def _scanl_names(text: str) -> Iterator[tuple[int, Labelled]]:
-    reader = csv.DictReader(io.StringIO(text.lstrip(), newline=""), restval="")
-    numbered = ((reader.line_num, row) for row in reader if row["WORD"])
-    for _, group in groupby(numbered, lambda pair: pair[1]["IDENTIFIER_CODE"]):
-        lines, rows = zip(*group, strict=True)
-        yield (
-            lines[0],
-            Labelled([r["WORD"].lower() for r in rows], [r["CORRECT_TAG"] for r in rows]),
-        )
+def _scanl_names(text: str, header: str) -> Iterator[tuple[int, Labelled]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=max(",;\t", key=header.count))
+    rows = ([cell.strip() for cell in row] for row in reader if "".join(row).strip())
+    titles = [title.upper() for title in next(rows)]
+    if missing := [column for column in _SCANL_COLUMNS if column not in titles]:
+        raise FormatError(f"the column {missing[0]} is missing")
+    numbered = ((reader.line_num, dict(zip(titles, row, strict=False))) for row in rows)
+    for _, group in groupby(numbered, lambda pair: pair[1].get("IDENTIFIER_CODE")):
+        lines, cells = zip(*group, strict=True)
+        words = " ".join(row.get("WORD", "") for row in cells).lower().split()
+        yield lines[0], Labelled(words, [row.get("CORRECT_TAG", "") for row in cells])
 
 
 def _plain_names(text: str) -> Iterator[tuple[int, Labelled]]:
@@ -51,20 +53,23 @@ def _plain_names(text: str) -> Iterator[tuple[int, Labelled]]:
             yield number, Labelled(paper.split(parts[0]), parts[1:])
 
 
+def _names_in(text: str) -> Iterator[Labelled]:
+    header = text.lstrip().partition("\n")[0].upper()
+    is_scanl = "CORRECT_TAG" in header or "IDENTIFIER_CODE" in header
+    for line, name in _scanl_names(text, header) if is_scanl else _plain_names(text):
+        if len(name.words) != len(name.tags) or not {*name.tags} <= _PENN_TAGS | {*TAGS}:
+            raise FormatError(
+                f"line {line}: expected a name with one Penn or SCANL tag for each word, "
+                f"but found the words {name.words} and the tags {name.tags}"
+            )
+        yield name
+
+
 def read_labelled(path: Path) -> list[Labelled]:
     """Read lines such as ``maxSize JJ NN``, or a CSV file of SCANL's with one row a word."""
-    text = to_text(path.read_bytes())
-    names = []
     try:
-        is_scanl = set(next(csv.reader(text.lstrip().splitlines()), [])) >= _SCANL_COLUMNS
-        for line, name in (_scanl_names if is_scanl else _plain_names)(text):
-            if len(name.words) != len(name.tags) or not {*name.tags} <= _PENN_TAGS | {*TAGS}:
-                raise FormatError(
-                    f"{path}: line {line}: expected a name and then one Penn or SCANL tag for each "
-                    f"word, but found the words {name.words} and the tags {name.tags}"
-                )
-            names.append(name)
-    except csv.Error as error:
+        names = list(_names_in(to_text(path.read_bytes())))
+    except (PruferError, csv.Error) as error:
         raise FormatError(f"{path}: {error}") from None
     if not names:
         raise FormatError(f"{path} holds no labelled name")

@@ -13,6 +13,8 @@ A query's captures:
 ``@owner``, ``@member``
     A class or the like, and a name other than a field's that it holds. A member outside any owner
     may belong to any of them, as Go's methods do.
+
+A query that is just ``; inherits: NAME`` stands for that language's.
 """
 
 import re
@@ -97,7 +99,8 @@ def _name_and_type(found: dict[str, Node]) -> tuple[Node, str | None] | None:
 def query_of(language: Language) -> Query:
     if language.fields is None:
         raise OptionError(f"names are checked in {', '.join(CHECKED)}, but not in {language.name}")
-    return Query(load(language), language.fields)
+    inherited = LANGUAGES.get(language.fields.removeprefix("; inherits:").strip(), language)
+    return Query(load(language), inherited.fields or "")
 
 
 def _in_owners(query: Query, root: Node) -> _Matches:

@@ -11,7 +11,7 @@ HEADER = "prufer lexicon 1"
 
 
 class Entry(NamedTuple):
-    """A word's row. The counts are of declared names in some forty projects."""
+    """A word's row. The counts are of declared names in sixty projects."""
 
     classes: str = ""
     """Letters, the likeliest first: ``n`` noun, ``s`` plural, ``v`` plain verb, ``z`` third person,

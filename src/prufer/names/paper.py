@@ -105,6 +105,8 @@ class Pipeline:
             raise OptionError(f"template is one of {', '.join(TEMPLATES)}, not {self.template!r}")
         if isinstance(self.tagger, str) and self.tagger not in TAGGERS:
             raise OptionError(f"tagger is {', '.join(TAGGERS)} or a function, not {self.tagger!r}")
+        if self.dictionary is not None and not self.dictionary:
+            raise OptionError("the dictionary has no words, so no name would be kept")
 
     def tag(self, words: Sequence[str]) -> tuple[str, ...]:
         """Tag the words inside the template."""
