@@ -37,6 +37,6 @@ def subtokens(text: str) -> list[str]:
     >>> subtokens("MAX_SIZE"), subtokens("_"), subtokens("<NUM>")
     (['max', 'size'], ['_'], ['<NUM>'])
     """
-    if (bare := text.strip("+-!~(). ")) in PLACEHOLDERS:  # javalang's texts carry their operators
-        return [bare]
-    return [word.lower() for word in split(text)] or [text]
+    if "<" in text and (bare := text.strip("+-!~(). ")) in PLACEHOLDERS:
+        return [bare]  # javalang's texts carry their operators
+    return " ".join(split(text)).lower().split() or [text]

@@ -1,5 +1,6 @@
 """One record a language. `prufer.adapters.record` says what each entry means."""
 
+import re
 from dataclasses import replace
 
 from prufer.adapters.record import BARE, Language, Wrapper
@@ -11,14 +12,20 @@ def _each(parents: str, tokens: str) -> dict[str, str]:
 
 def _in_class(unless: bytes, only_functions: bool = False) -> Wrapper:
     """Wrap members in a class, unless a line starts with what no class can hold."""
-    return Wrapper(b"class W {", b"\n}", rb"(?!(?s:.*?)^(?:%b))" % unless, only_functions)
+    when = re.compile(rb"(?!(?s:.*?)^(?:%b))" % unless, re.MULTILINE)
+    return Wrapper(b"class W {", b"\n}", when, only_functions)
 
 
 JAVA = Language(
     name="java",
     endings=".java",
     grammar="tree_sitter_java:language",
-    wrappers=(BARE, _in_class(b"package |import ")),
+    wrappers=(
+        # Only a shortcut: a usual constructor is spared a failed parse, which is slow.
+        Wrapper(b"class W {", b"\n}", re.compile(rb"\s*(?:p[a-z]+ )?[A-Z]\w* ?\("), True),
+        BARE,
+        _in_class(b"package |import "),
+    ),
     comments="line_comment block_comment",
     atoms="identifier type_identifier",
     strings="string_literal character_literal",
@@ -142,10 +149,10 @@ PHP = Language(
     grammar="tree_sitter_php:language_php",
     # Whatever comes before `<?php` is plain text to the grammar, so code without it needs one.
     wrappers=(
-        Wrapper(when=rb"\s*(?:<|#!)"),
+        Wrapper(when=re.compile(rb"\s*(?:<|#!)")),
         Wrapper(b"<?php ", b"\n"),
         Wrapper(b"<?php class W {", b"\n}"),
-        Wrapper(when=rb"(?s:.*?)<\?(?:php|=)"),
+        Wrapper(when=re.compile(rb"(?s:.*?)<\?(?:php|=)")),
     ),
     atoms="name variable_name",
     strings="string encapsed_string heredoc nowdoc",

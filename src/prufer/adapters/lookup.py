@@ -79,9 +79,9 @@ def language_of_header(source: Source, settings: Settings) -> Language:
     # C's grammar takes `class A {};` without complaint, so look for what only C++ can hold.
     if _ONLY_CPP.search(_COMMENT_OR_STRING.sub(" ", source.text)):
         return CPP
-    if not parse_guarded(source.data, C, settings).root_node.has_error:
+    if not parse_guarded(C, settings, source.data).root_node.has_error:
         return C
-    return C if parse_guarded(source.data, CPP, settings).root_node.has_error else CPP
+    return C if parse_guarded(CPP, settings, source.data).root_node.has_error else CPP
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """What prufer needs to know of a language. The records themselves are in `languages`."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -11,7 +12,7 @@ class Wrapper(NamedTuple):
 
     prefix: bytes = b""
     suffix: bytes = b""
-    when: bytes = b""
+    when: re.Pattern[bytes] | None = None
     """A pattern that the source must match from its start, for this wrapper to be tried."""
     only_functions: bool = False
     """Whether to accept the wrapper only if the source is then nothing but functions."""

@@ -184,7 +184,7 @@ def find_fields(
     is_c = language.name in ("c", "cpp")
     found: dict[tuple[int, int], Field] = {}
     for reading in [macros.without_macros, macros.outline] if is_c else [bytes]:
-        root = parse_guarded(reading(source.data) + b"\n", language, settings).root_node
+        root = parse_guarded(language, settings, reading(source.data) + b"\n").root_node
         for field in _fields(_in_owners(query, root), source, language.name, path):
             found[field.line, field.column] = field
         if not root.has_error:

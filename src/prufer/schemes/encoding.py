@@ -64,7 +64,7 @@ def encode(
             "prufer.parse makes one from source code, and encode_batch takes many"
         )
     scheme = find_scheme(scheme)
-    ids, _, words, _ = spell(tree, scheme, scheme.options(**options) if options else _DEFAULTS)
+    ids, _, words, _, _ = spell(tree, scheme, scheme.options(**options) if options else _DEFAULTS)
     return [words[i] for i in ids.tolist()]
 
 

@@ -4,7 +4,8 @@ Kernels work on *symbols*: ``band * len(strings) + string``, where the band says
 written. Python then spells each distinct symbol once.
 """
 
-from itertools import chain
+from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,6 @@ from prufer.schemes.layout import (
     MARKED,
     MARKED_TEXT,
     OPEN,
-    Layout,
     Options,
     Scheme,
 )
@@ -30,12 +30,28 @@ _LABELS = {"text": _TEXT, "kind": _KIND, "both": _BOTH}
 
 
 class Spelled(NamedTuple):
-    """Tokens as indices into `words`, in which a word may stand twice."""
+    """Tokens as indices into `words`, in which a word may stand twice unless `distinct`."""
 
     ids: Ints
     offsets: Longs
-    words: list[str]
+    words: Sequence[str]
     nodes: Ints
+    distinct: bool
+
+
+@kernel
+def _renumber(ids: Ints, count: int) -> Ints:
+    """Number values below `count` by first appearance, in place, and give the old values."""
+    new = np.full(count, -1, np.int32)
+    old = np.empty(count, np.int32)
+    found = 0
+    for i in range(len(ids)):
+        value = np.uint32(ids[i])
+        if new[value] < 0:
+            new[value], old[found] = found, value
+            found += 1
+        ids[i] = new[value]
+    return old[:found]
 
 
 @kernel
@@ -80,40 +96,33 @@ def _symbols(
                 nodes[at] = node
             at += 1
         at = new_ends[tree + 1] = min(at, new_ends[tree] + limit)
-    id_of = np.full(symbol_count, -1, np.int32)
-    symbols = np.empty(symbol_count, np.int32)
-    count = 0
-    for i in range(at):
-        symbol = np.uint32(ids[i])
-        if id_of[symbol] < 0:
-            id_of[symbol], symbols[count] = count, symbol
-            count += 1
-        ids[i] = id_of[symbol]
-    return ids[:at], new_ends, symbols[:count], nodes[:at]
+    return ids[:at], new_ends, _renumber(ids[:at], symbol_count), nodes[:at]
 
 
 @kernel
-def _expanded_lengths(ids: Ints, ends: Longs, starts: Longs) -> Longs:
+def _expanded_lengths(ids: Ints, ends: Longs, runs: Longs) -> Longs:
     lengths = np.zeros(len(ends) - 1, np.int64)
     for tree in range(len(lengths)):
+        length = 0
         for i in ids[ends[tree] : ends[tree + 1]]:
-            lengths[tree] += starts[np.uint32(i + 1)] - starts[np.uint32(i)]
+            length += runs[np.uint32(i), 1] - runs[np.uint32(i), 0]
+        lengths[tree] = length
     return lengths
 
 
 @kernel
 def _expand(
-    ids: Ints, ends: Longs, nodes: Ints, starts: Longs, new_ends: Longs
+    ids: Ints, ends: Longs, nodes: Ints, runs: Longs, pieces: Ints, new_ends: Longs
 ) -> tuple[Ints, Ints]:
-    """Replace each id i by the ids from ``starts[i]`` up to ``starts[i + 1]``."""
+    """Replace each id by its run of pieces."""
     new_ids = np.empty(new_ends[-1], np.int32)
     new_nodes = np.empty(len(new_ids) if len(nodes) else 0, np.int32)
     for tree in range(len(ends) - 1):
-        at = new_ends[tree]
+        at, end = new_ends[tree], new_ends[tree + 1]
         for i in range(ends[tree], ends[tree + 1]):
-            first, last = starts[np.uint32(ids[i])], starts[np.uint32(ids[i] + 1)]
-            for word in range(first, min(last, first + new_ends[tree + 1] - at)):
-                new_ids[np.uint64(at)] = word
+            first, last = runs[np.uint32(ids[i]), 0], runs[np.uint32(ids[i]), 1]
+            for piece in range(first, min(last, first + end - at)):
+                new_ids[np.uint64(at)] = pieces[np.uint64(piece)]
                 if len(nodes):
                     new_nodes[at] = nodes[i]
                 at += 1
@@ -143,32 +152,50 @@ def spell(trees: Columns, scheme: Scheme, options: Options, *, nodes: bool = Fal
             int(nodes),
         ),
     )
-    words = _words(symbols.tolist(), trees._strings, layout, options)
-    if not options.subtokens:
-        return Spelled(ids, offsets, words, node_ids)
-    are_texts = ((symbols >= text_base) & (symbols < literal_base)).tolist()
-    parts = [subtokens(w) if text else [w] for w, text in zip(words, are_texts, strict=True)]
-    if scheme.joins_subtokens:
-        return Spelled(ids, offsets, list(map("|".join, parts)), node_ids)
-    starts = np.array([0, *map(len, parts)]).cumsum()
-    new_offsets = options.offsets_for(_expanded_lengths(ids, offsets, starts))
-    ids, node_ids = _expand(ids, offsets, node_ids, starts, new_offsets)
-    return Spelled(ids, new_offsets, list(chain.from_iterable(parts)), node_ids)
-
-
-def _words(
-    symbols: list[int], strings: tuple[str, ...], layout: Layout, options: Options
-) -> list[str]:
+    strings, chosen = trees._strings, symbols.tolist()
     if marks := layout.marks:
-        band = len(strings)
-        return [marks[symbol // band] + strings[symbol % band] for symbol in symbols]
-    table = (*strings, *(strings if options.subtokens else ()), *layout.literals)
-    return [table[symbol] for symbol in symbols]
+        words = [marks[symbol // band] + strings[symbol % band] for symbol in chosen]
+        return Spelled(ids, offsets, words, node_ids, distinct=True)
+    if not options.subtokens:
+        words = _pick(strings + tuple(layout.literals), chosen)
+        return Spelled(ids, offsets, words, node_ids, distinct=not layout.literals)
+
+    # Each symbol stands for a run of `pieces`: a kind or literal for itself, a text for its words.
+    table, text_pieces, text_starts = _split_texts(trees, scheme.joins_subtokens)
+    literals = np.arange(len(layout.literals), dtype=np.int32)
+    kinds = np.arange(band, dtype=np.int32)
+    pieces = np.concatenate([kinds, text_pieces, literals + len(table)])
+    starts = np.concatenate([kinds, band + text_starts, band + text_starts[-1] + 1 + literals])
+    table += tuple(layout.literals)
+    runs = starts[symbols[:, None] + (0, 1)]
+    new_offsets = options.offsets_for(_expanded_lengths(ids, offsets, runs))
+    ids, node_ids = _expand(ids, offsets, node_ids, runs, pieces, new_offsets)
+    words = _pick(table, _renumber(ids, len(table)).tolist())
+    return Spelled(ids, new_offsets, words, node_ids, distinct=not layout.literals)
+
+
+def _pick(table: tuple[str, ...], indices: list[int]) -> Sequence[str]:
+    # One call of itemgetter is quicker than a loop, but gives no tuple for a single index.
+    return itemgetter(*indices)(table) if len(indices) > 1 else [table[i] for i in indices]
+
+
+def _split_texts(trees: Columns, joined: bool) -> tuple[tuple[str, ...], Ints, Longs]:
+    """Give the strings followed by their new words, all strings' words, and where each's begin."""
+    if (key := ("subtokens", joined)) not in (cache := trees._derived):
+        words: list[str] = []
+        starts = [0]
+        for string in trees._strings:
+            words += ["|".join(subtokens(string))] if joined else subtokens(string)
+            starts.append(len(words))
+        table, ids = intern([*trees._strings, *words])
+        cache[key] = table, ids[len(trees._strings) :], np.array(starts)
+    split: tuple[tuple[str, ...], Ints, Longs] = cache[key]
+    return split
 
 
 def distinct(spelled: Spelled) -> Spelled:
     """Merge the ids of equal words."""
-    if len(set(spelled.words)) == len(spelled.words):
+    if spelled.distinct or len(set(spelled.words)) == len(spelled.words):
         return spelled
     words, new_ids = intern(spelled.words)
-    return spelled._replace(ids=new_ids.take(spelled.ids), words=list(words))
+    return spelled._replace(ids=new_ids.take(spelled.ids), words=words, distinct=True)

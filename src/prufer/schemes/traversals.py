@@ -4,37 +4,47 @@ import numpy as np
 
 from prufer.jit import Ints, Longs, kernel
 from prufer.schemes.layout import FORM_BITS, INNER, LEAF, Layout, Scheme
-from prufer.trees.kernels import depths, is_leaf
 
 
 @kernel
-def _slots(offsets: Longs, all_parents: Ints, by_level: bool) -> Ints:
-    slots = np.empty(len(all_parents), np.int32)
+def _preorder(offsets: Longs, parents: Ints) -> Ints:
+    slots = np.empty(len(parents), np.int32)
     for tree in range(len(offsets) - 1):
-        parents = all_parents[offsets[tree] : offsets[tree + 1]]
-        out = slots[offsets[tree] : offsets[tree + 1]]
-        # Breadth-first order is pre-order sorted by depth, so a counting sort needs no queue.
-        levels = depths(parents) if by_level else np.zeros(len(parents), np.int32)
-        free = np.zeros(len(parents) + 1, np.uint32)
-        for level in levels:
-            free[np.uint32(level + 1)] += 1
-        level = 0
-        while free[level] < len(parents):
-            level += 1
-            free[level] += free[level - 1]
-        for node in range(len(parents)):
-            form = LEAF if is_leaf(parents, node) else INNER
-            out[free[np.uint32(levels[node])]] = node << FORM_BITS | form
-            free[np.uint32(levels[node])] += 1
+        first, last = np.uint64(offsets[tree]), np.uint64(offsets[tree + 1] - 1)
+        for row in range(first, last):
+            node = np.int32(row - first)
+            slots[row] = node << FORM_BITS | (
+                INNER if parents[row + np.uint64(1)] == node else LEAF
+            )
+        slots[last] = np.int32(last - first) << FORM_BITS | LEAF
     return slots
 
 
-def _scheme(name: str, *, by_level: bool) -> Scheme:
-    return Scheme(
-        name,
-        lambda trees, _: Layout(_slots(trees._offsets, trees._parents, by_level), trees._offsets),
-    )
+@kernel
+def _breadth_first(offsets: Longs, all_parents: Ints) -> Ints:
+    """Sort the pre-order by depth, by counting."""
+    in_preorder = _preorder(offsets, all_parents)
+    slots = np.empty(len(all_parents), np.int32)
+    largest = 0
+    for tree in range(len(offsets) - 1):
+        largest = max(largest, offsets[tree + 1] - offsets[tree])
+    depths, free = np.zeros(largest, np.uint32), np.zeros(largest + 1, np.uint32)
+    for tree in range(len(offsets) - 1):
+        first, n = np.uint64(offsets[tree]), np.uint64(offsets[tree + 1] - offsets[tree])
+        for node in range(np.uint64(1), n):
+            depths[node] = depths[np.uint32(all_parents[first + node])] + 1
+        for node in range(n):
+            free[depths[node]] += 1
+        total = levels = 0
+        while total < n:
+            free[levels], total = total, total + free[levels]
+            levels += 1
+        for node in range(n):
+            slots[first + free[depths[node]]] = in_preorder[first + node]
+            free[depths[node]] += 1
+        free[:levels] = 0
+    return slots
 
 
-BFS = _scheme("bfs", by_level=True)
-PREORDER = _scheme("preorder", by_level=False)
+BFS = Scheme("bfs", lambda t, _: Layout(_breadth_first(t._offsets, t._parents), t._offsets))
+PREORDER = Scheme("preorder", lambda t, _: Layout(_preorder(t._offsets, t._parents), t._offsets))

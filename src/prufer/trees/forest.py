@@ -26,13 +26,14 @@ class Columns:
     Kernels trust the columns, so only checked conversions and the adapters fill them.
     """
 
-    __slots__ = ("_kind_ids", "_offsets", "_parents", "_spans", "_strings", "_text_ids")
+    __slots__ = ("_derived", "_kind_ids", "_offsets", "_parents", "_spans", "_strings", "_text_ids")
     _offsets: Longs
     _parents: Ints
     _kind_ids: Ints
     _text_ids: Ints
     _strings: tuple[str, ...]
     _spans: Ints | None
+    _derived: dict[Any, Any]  # what schemes work out from `_strings`, kept for their next call
 
     @classmethod
     def _of(
@@ -51,6 +52,7 @@ class Columns:
     def _fill(self, *columns: Any) -> None:
         self._offsets, self._parents, self._kind_ids, self._text_ids = columns[:4]
         self._strings, self._spans = columns[4:]
+        self._derived = {}
 
     def _columns(self) -> Fields:
         return (

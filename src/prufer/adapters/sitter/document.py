@@ -1,8 +1,7 @@
 """A source with its tree-sitter tree, parsed inside whichever wrapper it needs."""
 
-import re
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from tree_sitter import Node
 
@@ -29,7 +28,7 @@ class Document:
         self.data = wrapper.prefix + source.data + wrapper.suffix
         self.start = len(wrapper.prefix)
         self.end = self.start + len(source.data)
-        parse = partial(parse_guarded, language=language, settings=settings)
+        parse = partial(parse_guarded, language, settings)
         self.root, self.operands = (
             parse_java(self.data, parse) if language is JAVA else (parse(self.data).root_node, {})
         )
@@ -46,7 +45,7 @@ class Document:
         """Give each reading without an error or, if there is none, the one that gets furthest."""
         failed, found = [], False
         for wrapper in language.wrappers:
-            if wrapper.when and not re.match(wrapper.when, source.data, re.MULTILINE):
+            if wrapper.when and not wrapper.when.match(source.data):
                 continue
             document = cls(source, language, wrapper, settings)
             if not document.body or (wrapper.only_functions and not document._is_only_functions()):
@@ -64,14 +63,18 @@ class Document:
         """Give the best reading."""
         return next(cls.readings(source, language, settings))
 
+    @cached_property
+    def children(self) -> dict[int, list[Node]]:
+        """A place to keep nodes' children, by the node's id."""
+        return {}
+
     def members(self) -> list[Node]:
         """Give the source's own top-level nodes, less its comments."""
-        comments = self.grammar.comments
-        return [
-            node
-            for node in (self.body or self.root).children
-            if node.kind_id not in comments and self.start <= node.start_byte <= self.end
-        ]
+        nodes = (self.body or self.root).children
+        if len(nodes) == 1 and not nodes[0].is_extra and not self.start:
+            return nodes
+        comments, start, end = self.grammar.comments, self.start, self.end
+        return [n for n in nodes if n.kind_id not in comments and start <= n.start_byte <= end]
 
     def text(self, node: Node) -> str:
         """Give a node's source text."""

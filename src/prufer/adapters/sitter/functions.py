@@ -1,5 +1,6 @@
 """Finding the functions of a document, and the names of functions and calls."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -39,7 +40,10 @@ def sole_function(document: Document, *, bound: bool) -> list[Node] | None:
     With `bound`, that may be the value in a statement that names it, as in ``f = () => 1``.
     """
     grammar, language = document.grammar, document.language
-    *leading, top = document.members() or [document.root]
+    members = document.members()
+    if len(members) == 1 and members[0].kind_id in grammar.surely_functions:
+        return members
+    *leading, top = members or [document.root]
     if top.type == ";" and len(leading) == 1:
         leading, top = [], leading[0]
     if not all(node.kind_id in grammar.leading for node in leading):
@@ -98,15 +102,24 @@ def _function(document: Document, node: Node) -> Function | None:
     while language.heads and (head := top.parent) and head.type in language.heads.split():
         top = head
     parts = [top]
-    before = top.prev_sibling if grammar.leading else None
-    while before and (before.kind_id in grammar.leading or before.kind_id in grammar.comments):
-        if before.kind_id in grammar.leading:
-            parts.append(before)
-        before = before.prev_sibling
+    if grammar.leading:
+        parts[:0] = _leading(document, top)
     text = document.text(name) if name else "default"  # as in `export default () => 1`
     if name and name.type == "operator_cast":
         text = text.partition("(")[0].strip()
-    return Function(text.strip("'\""), node, parts[::-1])
+    return Function(text.strip("'\""), node, parts)
+
+
+def _leading(document: Document, node: Node) -> list[Node]:
+    """Give the decorators before a node, which may have comments among them."""
+    grammar, parent = document.grammar, node.parent or node
+    if parent.id not in document.children:  # `prev_sibling` would search them anew at each step
+        document.children[parent.id] = parent.children
+    siblings = document.children[parent.id]
+    first = last = bisect_left(siblings, node.end_byte, key=lambda sibling: sibling.end_byte)
+    while first and siblings[first - 1].kind_id in grammar.leading | grammar.comments:
+        first -= 1
+    return [sibling for sibling in siblings[first:last] if sibling.kind_id in grammar.leading]
 
 
 def _is_c_function(document: Document, node: Node, name: Node) -> bool:

@@ -59,6 +59,9 @@ class Grammar:
         self.comments = frozenset(self.named(language.comments))
         self.functions = frozenset(self.named(language.functions, language.lambdas))
         self.lambdas = frozenset(self.named(language.lambdas))
+        # C's grammars give their one kind to more than functions.
+        doubtful = "declarator" in language.name_fields.values()
+        self.surely_functions = frozenset() if doubtful else self.functions
         self.leading = frozenset(self.named(language.leading))
         self.calls = frozenset(self.named(language.calls))
         self._bare = [*self.tokens("*"), *self.comments]

@@ -23,7 +23,7 @@ _INDENT = re.compile(rb"\n[ \t\f]+(?:\\\n[ \t\f]*)*|\n(?:\\\n[ \t\f]*)+")
 _parsers = threading.local()
 
 
-def parse_guarded(data: bytes, language: Language, settings: Settings) -> tree_sitter.Tree:
+def parse_guarded(language: Language, settings: Settings, data: bytes) -> tree_sitter.Tree:
     """Parse UTF-8, or raise `LimitError`."""
     if language.name == "python" and len(set(_INDENT.findall(data))) > _MAX_INDENTS:
         raise LimitError(f"the source has more than {_MAX_INDENTS} levels of indentation")

@@ -7,7 +7,8 @@ from tree_sitter import Node, Tree
 
 from prufer.adapters.sitter.walk import LEAF_SPAN, walk
 
-_SIGN_AFTER_PARENTHESIS = re.compile(rb"\)(?<![()\]\"]\))\s*[-+/]")
+# The end of `(a.b) -` or `(a & b) +`; the slash is that of a comment before the sign.
+_MAYBE_NO_CAST = re.compile(rb"\)(?<![()\]\"]\))\s*+[-+/]")
 # Currency signs, and packages named like a contextual keyword.
 _REFUSED_IN_NAMES = re.compile(
     rb"\xc2[\xa2-\xa5]|\xe2\x82[\xa0-\xbf]|\b(?:module|open|record|sealed|with)(?= ?\.)"
@@ -17,14 +18,14 @@ _NAMES = ("type_identifier", "scoped_type_identifier")
 
 def parse_java(data: bytes, parse: Callable[[bytes], Tree]) -> tuple[Node, dict[int, Node]]:
     """Give the root, and by offset the expressions that zeros in its tree stand for."""
+    if b"> >" in data:  # datasets that javalang tokenised, as Dataset-1, spell `>>` apart
+        data = data.replace(b"> > >", b">>>  ").replace(b"> >", b">> ")
     root = parse(data).root_node
     if root.has_error:
-        # Datasets that were tokenised by javalang, as Dataset-1 was, spell `>>` apart.
-        shown = data.replace(b"> > >", b">>>  ").replace(b"> >", b">> ")
-        shown = _REFUSED_IN_NAMES.sub(lambda match: b"$" * len(match[0]), shown)
-        if shown != data and not (second := parse(shown).root_node).has_error:
-            data, root = shown, second
-    return _mend_casts(data, root, parse)
+        shown = _REFUSED_IN_NAMES.sub(lambda match: b"$" * len(match[0]), data)
+        if shown != data:
+            data, root = shown, parse(shown).root_node
+    return _mend_casts(data, root, parse) if _MAYBE_NO_CAST.search(data) else (root, {})
 
 
 def _mend_casts(
@@ -36,7 +37,10 @@ def _mend_casts(
     the source again with a zero in its place.
     """
     operands: dict[int, Node] = {}
-    for match in _SIGN_AFTER_PARENTHESIS.finditer(data):
+    for match in _MAYBE_NO_CAST.finditer(data):
+        inside = data[max(match.start() - 500, 0) : match.start()].rpartition(b"(")[2]
+        if b"." not in inside and b"&" not in inside:
+            continue
         token = root.descendant_for_byte_range(match.start(), match.start() + 1)
         cast = token.parent if token and token.type == ")" else None
         if cast is None or cast.type != "cast_expression" or cast.has_error:

@@ -26,7 +26,9 @@ def walk(root: Node, actions: list[int], events: list[int]) -> None:
             if action == SPAN_AND_ENTER and down():
                 events += (OPEN_SPAN, node.start_byte, node.end_byte)
                 continue
-            events += (LEAF_SPAN, node.start_byte, node.end_byte)
+            events.append(LEAF_SPAN)
+            events.append(node.start_byte)
+            events.append(node.end_byte)
         while not right():
             if not up():
                 return
