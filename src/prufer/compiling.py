@@ -12,10 +12,8 @@ from numba.core.runtime import rtsys
 
 
 @functools.cache
-def _announce() -> None:
-    logging.getLogger("prufer").warning(
-        "prufer: compiling kernels for this machine; later runs load them from a cache"
-    )
+def _announce(outlook: str = "later runs load them from a cache") -> None:
+    logging.getLogger("prufer").warning("prufer: compiling kernels; %s", outlook)
 
 
 class _ForgivingCache(FunctionCache):
@@ -43,6 +41,8 @@ class _ForgivingCache(FunctionCache):
 def dispatcher_of(function: Callable[..., Any]) -> Any:
     """Give numba's dispatcher for a function."""
     dispatcher: Any = numba.njit(nogil=True)(function)
-    with suppress(RuntimeError):  # no cache folder is writable
+    try:
         dispatcher._cache = _ForgivingCache(function)  # type: ignore[no-untyped-call]
+    except RuntimeError:
+        _announce("no folder can cache them, so set NUMBA_CACHE_DIR to a writable one")
     return dispatcher

@@ -2,17 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from prufer.adapters.settings import check_choice
+from prufer.adapters.settings import Settings, check_choice
 from prufer.corpus.columns import Column
 from prufer.corpus.recipe import Recipe, encode_codes
 from prufer.corpus.rows import with_plain_tokens
@@ -20,7 +21,10 @@ from prufer.corpus.skips import Skip
 from prufer.corpus.splits import SPLITS
 from prufer.errors import FormatError, OptionError, PruferError
 from prufer.files import PathLike, check_version, read_json, written_whole
+from prufer.schemes import Sequences
 from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
+
+R = TypeVar("R")
 
 FORMAT, FORMAT_VERSION = "prufer-dataset", 1
 MANIFEST, SKIPPED = "manifest.json", "skipped.jsonl"
@@ -87,7 +91,9 @@ class Dataset:
         cache = self.path / ".cache" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.parquet"
         with suppress(FormatError):
             return _read_parquet(cache, ["tokens"])[0]
-        tokens = self._derived(split, Column("tokens", column.scheme, column.options), workers)
+        parts = self.map(split, [replace(column, name="tokens")], _as_table, workers=workers)
+        arrays = [with_plain_tokens(table)[0].combine_chunks() for _, table in parts]
+        tokens = pa.chunked_array(arrays, TOKENS_TYPE)
         with suppress(OSError):  # a read-only dataset is derived again each time
             cache.parent.mkdir(exist_ok=True)
             with written_whole(cache) as temporary, temporary.open("wb") as sink:
@@ -100,30 +106,47 @@ class Dataset:
             for line in lines:
                 yield Skip(**orjson.loads(line))
 
-    def _derived(self, split: str, column: Column, workers: int | None) -> pa.ChunkedArray:
-        table = self.read(split, ["language", "code"])
-        codes = zip(table["language"].to_pylist(), table["code"].to_pylist(), strict=True)
-        chunks = list(chunked(codes, lambda pair: len(pair[1]), SMALL_JOB))
-        task = partial(_derive, self.recipe, column, self._max_bytes)
-        count = worker_count(workers)
-        results = (
-            run(task, chunks, count) if min(count, len(chunks)) > 1 else run_here(task, chunks)
+    def map(
+        self,
+        split: str,
+        columns: Sequence[Column],
+        task: Callable[[dict[str, Sequences], list[str]], R],
+        *,
+        workers: int | None = None,
+    ) -> Iterator[tuple[int, R]]:
+        """Encode a split's code anew, some rows at a time, and give what ``task`` makes of them.
+
+        It takes their columns and summaries, in a worker. Each result comes with its count of rows.
+        """
+        table, count, done = (
+            self.read(split, ["language", "code", "summary"]),
+            worker_count(workers),
+            0,
         )
-        arrays: list[pa.Array] = []
-        for _, result in results:
-            array, errors = (None, {0: result}) if isinstance(result, CrashError) else result
+        rows = (row for batch in table.to_batches(1000) for row in batch.to_pylist())
+        chunks = chunked(rows, lambda row: len(row["code"]), SMALL_JOB // 2)
+        work = partial(_work, self.recipe.settings(max_bytes=self._max_bytes), columns, task)
+        pooled = count > 1 and table.nbytes > 2 * SMALL_JOB
+        for chunk, result in run(work, chunks, count) if pooled else run_here(work, chunks):
+            made, errors = ([], {0: result}) if isinstance(result, CrashError) else result
             if errors:
-                row = sum(map(len, arrays)) + min(errors)
-                raise errors[min(errors)].within(f"{self.path / split}, row {row}")
-            arrays.append(with_plain_tokens(pa.table([array], ["tokens"]))[0].combine_chunks())
-        return pa.chunked_array(arrays, TOKENS_TYPE)
+                raise errors[min(errors)].within(f"{self.path / split}, row {done + min(errors)}")
+            yield len(chunk), made[0]
+            done += len(chunk)
 
 
-def _derive(
-    recipe: Recipe, column: Column, max_bytes: int, codes: list[tuple[str, str]]
-) -> tuple[pa.Array, dict[int, PruferError]]:
-    batches, _, errors = encode_codes(codes, [column], recipe.settings(max_bytes=max_bytes))
-    return batches[column.name].to_arrow(), errors
+def _work(
+    settings: Settings,
+    columns: Sequence[Column],
+    task: Callable[[dict[str, Sequences], list[str]], R],
+    rows: list[dict[str, str]],
+) -> tuple[list[R], dict[int, PruferError]]:
+    batches, _, errors = encode_codes([(r["language"], r["code"]) for r in rows], columns, settings)
+    return [] if errors else [task(batches, [row["summary"] for row in rows])], errors
+
+
+def _as_table(batches: dict[str, Sequences], _: list[str]) -> pa.Table:
+    return pa.table({name: batch.to_arrow() for name, batch in batches.items()})
 
 
 def _read_parquet(path: Path, names: list[str]) -> pa.Table:

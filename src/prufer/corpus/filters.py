@@ -6,7 +6,7 @@ from dataclasses import dataclass
 _TEST_PATH = re.compile(
     r"(^|/)((?i:tests?|__tests__|testdata|[^/]+\.tests?)/|test_[^/]*$|conftest\.py$|(?i:tests?)\.\w+$)"
     r"|[_.](test|tests|unittest)\.\w+$|[_.]spec\.(rb|[cm]?[jt]sx?)$"
-    r"|[a-z0-9](Test|Tests|TestCase)\.(java|cs|php|cpp)$"
+    r"|\w(Test|Tests|TestCase)\.(java|cs|php|cpp)$"
 )
 _GENERATED_PATH = re.compile(r"(?i)(\.min\.js|\.pb\.(go|cc|h)|_pb2\.py|\.(designer|g)\.cs)$")
 _GENERATED_HEAD = re.compile(

@@ -1,7 +1,7 @@
 """Mending what the Java grammar misreads, by showing it a changed text of the same length."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from tree_sitter import Node, Tree
 
@@ -31,18 +31,27 @@ def parse_java(data: bytes, parse: Callable[[bytes], Tree]) -> tuple[Node, dict[
 def _mend_casts(
     data: bytes, root: Node, parse: Callable[[bytes], Tree]
 ) -> tuple[Node, dict[int, Node]]:
-    """The grammar takes ``(p & q) + z`` and ``(a.b) - 1`` for casts of a signed operand.
+    """The grammar takes ``(p & q) + z`` and ``(a) - b * c`` for casts of a signed operand.
 
     Java allows that for primitive types alone. So what is in the parentheses is parsed apart, and
     the source again with a zero in its place.
     """
     operands: dict[int, Node] = {}
+    while found := dict(_false_casts(data, root, parse)):
+        shown = bytearray(data)
+        for start, operand in found.items():
+            shown[start : operand.end_byte] = b"0".ljust(operand.end_byte - start)
+        data, operands = bytes(shown), operands | found
+        root = parse(data).root_node
+    return root, operands
+
+
+def _false_casts(
+    data: bytes, root: Node, parse: Callable[[bytes], Tree]
+) -> Iterator[tuple[int, Node]]:
     for match in _MAYBE_NO_CAST.finditer(data):
-        inside = data[max(match.start() - 500, 0) : match.start()].rpartition(b"(")[2]
-        if b"." not in inside and b"&" not in inside:
-            continue
-        token = root.descendant_for_byte_range(match.start(), match.start() + 1)
-        cast = token.parent if token and token.type == ")" else None
+        # The smallest node that holds both the parenthesis and the sign.
+        cast = root.descendant_for_byte_range(*match.span())
         if cast is None or cast.type != "cast_expression" or cast.has_error:
             continue
         types, value = cast.children_by_field_name("type"), cast.children[-1].start_byte
@@ -52,13 +61,7 @@ def _mend_casts(
             tree = parse(data[start:end] + b";")
             statement = tree.root_node_with_offset(start, types[0].start_point)
             if statement and not statement.has_error:
-                operands[start] = statement.children[0].children[0]
-    if not operands:
-        return root, operands
-    shown = bytearray(data)
-    for start, operand in operands.items():
-        shown[start : operand.end_byte] = b"0".ljust(operand.end_byte - start)
-    return parse(bytes(shown)).root_node, operands
+                yield start, statement.children[0].children[0]
 
 
 def put_back(events: list[int], operands: dict[int, Node], actions: list[int]) -> list[int]:
