@@ -4,7 +4,7 @@ import ctypes
 import functools
 import re
 from importlib.util import find_spec
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import tree_sitter
 
@@ -71,7 +71,7 @@ def find_language(language: LanguageLike) -> Language:
 
 def language_of(path: str) -> Language | None:
     """Give the language that a file's ending stands for, in any case. ``.h`` gives C."""
-    return BY_ENDING.get(PurePath(path).suffix.lower())
+    return BY_ENDING.get(path[path.rfind(".") :].lower())
 
 
 def language_of_header(source: Source, settings: Settings) -> Language:

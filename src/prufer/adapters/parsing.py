@@ -127,7 +127,10 @@ def parse_functions(
     """
     check_choice("on_error", on_error, _ON_ERROR)
     settings = Settings(**options)
-    functions = read_functions(Source(source, settings), find_language(language), settings)
+    builder = builder_for(record := find_language(language), settings)
+    names, lines, errors = add_functions(builder, Source(source, settings), record)
+    functions = Functions._of(*builder.trees())
+    functions.names, functions.lines, functions.errors = names, lines, errors
     if on_error == "raise" and functions.errors:
         raise functions.errors[0]
     return functions
@@ -168,10 +171,12 @@ def parse_chunk(
     return Parsed.built(builder, errors)
 
 
-def read_functions(source: Source, language: Language, settings: Settings) -> Functions:
-    """Parse each function of a source, and report the bad ones."""
+def add_functions(
+    builder: Builder, source: Source, language: Language
+) -> tuple[list[str], list[tuple[int, int]], list[PruferError]]:
+    """Add each function of a source. Give their names and lines, and the others' errors."""
+    settings = builder.settings
     check_language(language, settings, functions=True)
-    builder = builder_for(language, settings)
     document = Document.read(source, language, settings)
     functions = functions_in(document)
     errors: list[PruferError] = []
@@ -186,7 +191,4 @@ def read_functions(source: Source, language: Language, settings: Settings) -> Fu
         else:
             names.append(function.name)
             lines.append(document.lines(*function.span))
-    forest = Functions._of(*builder.trees())
-    forest.names, forest.lines = names, lines
-    forest.errors = sorted(errors, key=lambda e: e.line if isinstance(e, ParseError) else 0)
-    return forest
+    return names, lines, sorted(errors, key=lambda e: e.line if isinstance(e, ParseError) else 0)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from prufer.adapters.builder import Builder
 from prufer.adapters.lookup import find_language
-from prufer.adapters.parsing import builder_for, check_language, read_functions
+from prufer.adapters.parsing import add_functions, builder_for, check_language
 from prufer.adapters.settings import Settings
 from prufer.corpus.columns import Column, check_names, encode_columns
 from prufer.corpus.rows import (
     FORMAT_VERSION,
     VERSION_KEY,
     Place,
-    arrow_table,
     check_row_version,
     json_line,
     json_lines,
@@ -35,7 +35,7 @@ class Encoded(NamedTuple):
     """The rows of some input."""
 
     data: Any
-    """JSON Lines as bytes, or an Arrow table."""
+    """JSON Lines as bytes, or for a table the places and the columns."""
     rows: int
     skips: list[Skip]
     paths: set[str]
@@ -80,25 +80,25 @@ class EncodeJob:
         return not file.inner and file.path.lower().endswith((".jsonl", ".ndjson", ".jsonl.gz"))
 
     def _of_sources(self, files: list[InputFile]) -> Encoded:
-        parts: list[Columns] = []
-        places, skips = [], []
+        builders: list[Builder] = []  # one for each run of files in one language
+        places, skips, latest = [], [], None
         for file in files:
             try:
                 source, language = file.source(self.language, self.settings)
+                if language is not latest:
+                    builders.append(builder_for(latest := language, self.settings))
                 if self.unit == "file":
-                    builder = builder_for(language, self.settings)
-                    builder.add_source(source, "file")
-                    parts.append(Forest._of(*builder.trees()))
+                    builders[-1].add_source(source, "file")
                     last_line = source.data.count(b"\n", 0, -1) + 1
                     places.append(Place(file.path, language.name, None, 1, last_line))
                 else:
-                    parts.append(functions := read_functions(source, language, self.settings))
-                    for name, lines in zip(functions.names, functions.lines, strict=True):
-                        places.append(Place(file.path, language.name, name, *lines))
-                    skips += [Skip.of(file.path, error) for error in functions.errors]
+                    names, lines, errors = add_functions(builders[-1], source, language)
+                    for name, (first, last) in zip(names, lines, strict=True):
+                        places.append(Place(file.path, language.name, name, first, last))
+                    skips += [Skip.of(file.path, error) for error in errors]
             except (PruferError, OSError) as error:
                 skips.append(Skip.of(file.path, error))
-        return self._rows(parts, places, skips)
+        return self._rows([Forest._of(*builder.trees()) for builder in builders], places, skips)
 
     def _of_trees(self, file: InputFile) -> Iterator[Encoded]:
         skips: list[Skip] = []
@@ -112,7 +112,7 @@ class EncodeJob:
         batches, kept, errors = encode_columns(Forest(parts), {}, self.columns)
         skips += [Skip.of(places[i].path, e, places[i].start_line) for i, e in errors.items()]
         places = [places[i] for i in kept]
-        data = arrow_table(places, batches) if self.as_table else json_lines(places, batches)
+        data = (places, batches) if self.as_table else json_lines(places, batches)
         return Encoded(data, len(places), skips, {place.path for place in places})
 
 

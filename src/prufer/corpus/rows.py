@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -91,15 +91,16 @@ def is_parquet(output: Path | None) -> bool:
 
 
 def write_rows(parts: Iterator[Any], output: Path | None) -> None:
-    """Write JSON Lines or at least one table, as they come. A file appears once it is whole."""
+    """Write JSON Lines, or for Parquet places with their columns. A file appears once whole."""
     if output is None:
         sys.stdout.buffer.writelines(parts)
         sys.stdout.flush()
         return
     if is_parquet(output):
-        first = next(parts)
+        tables = starmap(arrow_table, parts)
+        first = next(tables)
         with parquet_writer(output, first.schema) as writer:
-            for table in chain([first], parts):
+            for table in chain([first], tables):
                 writer.write_table(table)
     else:
         with written_whole(output) as partial, partial.open("wb") as sink:

@@ -153,6 +153,7 @@ def spell(trees: Columns, scheme: Scheme, options: Options, *, nodes: bool = Fal
         ),
     )
     strings, chosen = trees._strings, symbols.tolist()
+    words: Sequence[str]
     if marks := layout.marks:
         words = [marks[symbol // band] + strings[symbol % band] for symbol in chosen]
         return Spelled(ids, offsets, words, node_ids, distinct=True)

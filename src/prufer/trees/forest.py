@@ -110,7 +110,7 @@ class Columns:
         # The order of `strings` is fixed by the trees, so equal trees have equal columns.
         if not isinstance(other, Columns):
             return NotImplemented
-        pairs = zip(self._columns()[:4], other._columns()[:4], strict=True)
+        pairs: Any = zip(self._columns()[:4], other._columns()[:4], strict=True)
         return self._strings == other._strings and all(np.array_equal(*pair) for pair in pairs)
 
     def __hash__(self) -> int:
@@ -134,6 +134,9 @@ class Forest(Columns):
         for i, part in enumerate(parts):
             if not isinstance(part, Columns):
                 raise TreeError(f"item {i} is a {type(part).__name__}, not a Tree or a Forest")
+        if len(parts) == 1:
+            self._fill(*parts[0]._columns())
+            return
         table, ids = intern(list(chain.from_iterable(part._strings for part in parts)))
         ids = np.append(ids, np.int32(-1))
         bases = np.cumsum([0] + [len(part._strings) for part in parts])[:-1]
