@@ -33,11 +33,8 @@ if __name__ == "__main__":
     times, lengths = best_times(*jobs), [job().lengths for job in jobs]
     sbt = SCHEMES.index("sbt")
     print(f"{len(forest):,} functions, {len(forest.parents):,} nodes\n")
-    print(
-        "| Scheme | Mean length | Median | Length, of SBT's | Time, of SBT's |\n|---|---|---|---|---|"
-    )
+    print("| Scheme | Mean length | Median | Length / SBT | Time / SBT |\n|---|---|---|---|---|")
     for scheme, seconds, length in zip(SCHEMES, times, lengths, strict=True):
         share, speed = length.sum() / lengths[sbt].sum(), seconds / times[sbt]
-        print(
-            f"| `{scheme}` | {length.mean():.1f} | {np.median(length):.0f} | {share:.2f} | {speed:.2f} |"
-        )
+        mean, median = length.mean(), np.median(length)
+        print(f"| `{scheme}` | {mean:.1f} | {median:.0f} | {share:.2f} | {speed:.2f} |")

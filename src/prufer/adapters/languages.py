@@ -38,6 +38,7 @@ JAVA = Language(
     | _each("annotation marker_annotation", "@")
     | {"ternary_expression": "?", "object_creation_expression": "new"},
     functions="method_declaration constructor_declaration compact_constructor_declaration",
+    function_mark=b"{",
     calls="method_invocation",
     doc="javadoc",
 )
@@ -56,6 +57,7 @@ PYTHON = Language(
     kept={"slice": ":", "import_prefix": "."} | _each("subscript tuple_pattern case_clause", ","),
     implied={"function_definition": "def ->", "decorator": "@"},
     functions="function_definition",
+    function_mark=b"def",
     heads="decorated_definition",
     calls="call",
     name_fields={"call": "function", "attribute": "attribute"},
@@ -119,6 +121,7 @@ GO = Language(
     kept={"for_clause": ";", "slice_expression": ":"},
     implied=_each("function_declaration method_declaration", "func"),
     functions="function_declaration method_declaration",
+    function_mark=b"func",
     calls="call_expression",
     name_fields={"call_expression": "function", "selector_expression": "field"},
     doc="godoc",
@@ -137,6 +140,7 @@ RUBY = Language(
     kept={"call": ".", "block_parameters": ";"},
     implied=_each("method singleton_method", "def") | {"interpolation": "#{"},
     functions="method singleton_method",
+    function_mark=b"def",
     holders="argument_list call",  # private def ...
     calls="call",
     name_fields={"call": "method"},
@@ -170,6 +174,7 @@ PHP = Language(
         for modifier in ("visibility", "static", "abstract", "final")
     },
     functions="function_definition method_declaration",
+    function_mark=b"{",
     calls="function_call_expression member_call_expression nullsafe_member_call_expression"
     " scoped_call_expression",
     name_fields={"function_call_expression": "function", "qualified_name": "-1"},
@@ -188,6 +193,7 @@ C = Language(
     kept={"for_statement": ";", "field_expression": "."},
     implied={"conditional_expression": "?"},
     functions="function_definition",
+    function_mark=b"{",
     holders="linkage_specification",
     calls="call_expression",
     name_fields=_each(
@@ -260,6 +266,7 @@ RUST = Language(
     | {"array_expression": ";"},
     implied=_each("type_arguments type_parameters", "< >") | {"function_item": "fn ->"},
     functions="function_item",
+    function_mark=b"fn",
     leading="attribute_item",
     calls="call_expression macro_invocation",
     name_fields=_each("call_expression generic_function", "function")

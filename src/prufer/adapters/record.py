@@ -58,6 +58,8 @@ class Language:
     """A new kind for the parent, by (parent, child), to the same end."""
 
     functions: str = ""
+    function_mark: bytes = b""
+    """Text found in every node that holds a function, if there is such. It speeds the search."""
     lambdas: str = ""
     """Kinds that are functions only if they have a name, or one of the `binders` gives them one."""
     binders: str = ""

@@ -19,6 +19,7 @@ Label = str | tuple[str, str | None]
 """A kind, or a kind and a text."""
 
 _NODES_IN_REPR = 12
+_NONE = ()  # the usual answer of `children` for a leaf, which then needs no place on the stack
 
 
 class Tree(Columns):
@@ -113,23 +114,24 @@ class Tree(Columns):
         ... )
         <Tree of 2 nodes: Module(Pass)>
         """
-        parents, labels, done = [-1], [label(root)], object()
+        parents, labels = [-1], [label(root)]
         # An object may occur twice, as `ast.Load` does, but not below itself.
         path: dict[int, T] = {id(root): root}
         stack = [(0, iter(children(root)))]
         while stack:
             parent, siblings = stack[-1]
-            node: Any = next(siblings, done)
-            if node is done:
+            for node in siblings:
+                parents.append(parent)
+                labels.append(label(node))
+                if (below := children(node)) is not _NONE:
+                    if id(node) in path:
+                        raise TreeError(f"node {len(parents) - 1} is its own ancestor: a cycle")
+                    path[id(node)] = node
+                    stack.append((len(parents) - 1, iter(below)))
+                    break
+            else:
                 stack.pop()
                 path.popitem()
-                continue
-            if id(node) in path:
-                raise TreeError(f"a child of node {parent} is its own ancestor: this is a cycle")
-            path[id(node)] = node
-            stack.append((len(parents), iter(children(node))))
-            parents.append(parent)
-            labels.append(label(node))
         pairs = [x if isinstance(x, tuple) and len(x) == 2 else (x, None) for x in labels]
         kinds: list[Any] = [kind for kind, _ in pairs]
         columns = label_columns(kinds, [text for _, text in pairs])
@@ -144,13 +146,14 @@ class Tree(Columns):
         >>> Tree.from_nested(("return", (("name", "x"),), "semicolon"))
         <Tree of 3 nodes: return(name='x', semicolon)>
         """
+        sequence = (tuple, list)
 
         def label(node: Any) -> Any:
-            head = node[0] if isinstance(node, tuple | list) and node else node
+            head = node[0] if isinstance(node, sequence) and node else node
             return tuple(head) if isinstance(head, list) else head
 
         return cls.from_object(
-            nested, children=lambda n: n[1:] if isinstance(n, tuple | list) else (), label=label
+            nested, children=lambda n: n[1:] if isinstance(n, sequence) else _NONE, label=label
         )
 
     def to_nested(self) -> tuple[Any, ...]:

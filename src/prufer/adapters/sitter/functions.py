@@ -30,7 +30,8 @@ class Function(NamedTuple):
 
 def functions_in(document: Document) -> list[Function]:
     """Give all functions in source order, nested ones too."""
-    nodes = find(document.root, document.grammar.functions, smallest=_SMALLEST_FUNCTION)
+    kinds, mark = document.grammar.functions, document.language.function_mark
+    nodes = find(document.root, kinds, smallest=_SMALLEST_FUNCTION, data=document.data, mark=mark)
     return [function for node in nodes if (function := _function(document, node))]
 
 

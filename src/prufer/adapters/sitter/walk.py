@@ -35,12 +35,15 @@ def walk(root: Node, actions: list[int], events: list[int]) -> None:
             events.append(CLOSE)
 
 
-def find(root: Node, kinds: Container[int], *, smallest: int) -> list[Node]:
+def find(
+    root: Node, kinds: Container[int], *, smallest: int, data: bytes = b"", mark: bytes = b""
+) -> list[Node]:
     """Give the nodes of these kinds in pre-order.
 
-    Subtrees of `smallest` nodes or fewer are not entered. A query would be no quicker, takes long
-    to compile, and misses what lies deeper than 65,535.
+    Subtrees of `smallest` nodes or fewer are not entered, nor those whose `data` lacks the `mark`.
+    A query would be no quicker, takes long to compile, and misses what lies deeper than 65,535.
     """
+    next_mark = -1
     cursor: Any = root.walk()
     down, right, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
     found = []
@@ -48,8 +51,11 @@ def find(root: Node, kinds: Container[int], *, smallest: int) -> list[Node]:
         node = cursor.node
         if node.kind_id in kinds:
             found.append(node)
-        if node.descendant_count > smallest and down():
-            continue
+        if node.descendant_count > smallest:
+            if mark and next_mark < (start := node.start_byte):
+                next_mark = data.find(mark, start) % (len(data) + 1)  # past the end, if none
+            if (not mark or next_mark < node.end_byte) and down():
+                continue
         while not right():
             if not up():
                 return found
