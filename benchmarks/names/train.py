@@ -24,7 +24,7 @@ CREDIT = (
     "Trained in part on identifiers labelled by Newman, AlSuhaibani, Decker, Peruma and "
     "colleagues (github.com/SCANL/datasets), CC BY 4.0, and in part on model-labelled ones."
 )
-SETTINGS = {"c1": 0.05, "c2": 2.0, "max_iterations": 150, "feature.possible_transitions": True}
+SETTINGS = {"c1": 0.05, "c2": 2.0, "max_iterations": 100, "feature.possible_transitions": True}
 PUBLIC_WEIGHT = 2  # people's labels count for more than ours
 FOLDS = 5
 
@@ -33,9 +33,7 @@ def train(public: list[Example], ours: list[Example]) -> str:
     trainer = pycrfsuite.Trainer(params=SETTINGS, verbose=False)
     for example in public * PUBLIC_WEIGHT + ours:
         for kind in (kind_of(example.type), "unknown"):  # callers may leave the type out
-            words = features.of_name(example.words, example.role, kind)
-            rows = [[f for group in word for f in features.expand(group)] for word in words]
-            trainer.append(rows, example.tags)
+            trainer.append(features.expanded(example.words, example.role, kind), example.tags)
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(f"{folder}/model")
         model = pycrfsuite.Tagger()

@@ -51,8 +51,8 @@ def test_the_role_and_the_type_decide_between_verb_and_modifier():
 def test_no_sequence_of_tags_scores_higher(words, role):
     weights, nothing = MODEL["weights"], [0] * len(TAGS)
     own = []
-    for groups in features.of_name(words, role, "unknown"):
-        rows = [weights.get(f, nothing) for group in groups for f in features.expand(group)]
+    for of_word in features.expanded(words, role, "unknown"):
+        rows = [weights.get(feature, nothing) for feature in of_word]
         own.append([sum(column) for column in zip(*rows, strict=True)])
 
     def score(path):

@@ -5,6 +5,7 @@ few distinct groups, so the tagger sums a group's weights once and remembers the
 """
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -28,6 +29,11 @@ _CLOSED_CLASSES = {
     "shall should was were will would",
 }
 CLOSED_CLASS = {word: name for name, words in _CLOSED_CLASSES.items() for word in words.split()}
+_SYMBOLS = {name: name[0].upper() for name in [*_CLOSED_CLASSES, "digit"]}
+_SYMBOLS |= {"s": "n", "unknown": "n", "letter": "n", "z": "v"}
+_ENDS_PHRASE = ("edge", "preposition", "conjunction", "digit")
+_PLURAL = re.compile(".{2,}[^sui]s")
+_LONGEST_PATTERN = 12
 
 
 class Word(NamedTuple):
@@ -44,6 +50,9 @@ class Word(NamedTuple):
     """How much more it leads functions than it stands in noun phrases, as a rounded log odds."""
     head: int
     state: int
+    is_plural: bool
+    symbol: str
+    """The letter that stands for it in the pattern of a whole name."""
 
 
 def _log_odds(yes: int, no: int) -> int:
@@ -69,10 +78,12 @@ def _describe(text: str) -> Word:
         _log_odds(entry.as_action, entry.as_head + entry.as_modifier),
         _log_odds(entry.as_head, entry.as_modifier),
         _log_odds(entry.as_state, entry.as_head),
+        "s" in entry.classes if entry.classes else bool(_PLURAL.fullmatch(text)),
+        _SYMBOLS.get(category, category),
     )
 
 
-_EDGE = Word("", "edge", "", "", "", 0, 0, 0)
+_EDGE = Word("", "edge", "", "", "", 0, 0, 0, False, "")
 
 
 def _class_of(category: str, classes: str, rarity: str, place: str) -> list[str]:
@@ -108,6 +119,29 @@ def _rivals(earlier: bool, later: bool, category: str, action: int, broad: str) 
     return [f"rivals={earlier},{later}|{broad}|{trait}" for trait in traits]
 
 
+def _at_phrase_end(after: str, category: str, is_plural: bool, head: int) -> list[str]:
+    """Only a phrase's last noun is its head, and only a head is tagged as a plural."""
+    traits = [f"plural={is_plural}", f"category={category}", f"head={head}"]
+    ends = [f"ends={after in _ENDS_PHRASE}|{trait}" for trait in traits]
+    return [*ends, traits[0], f"{traits[0]}|{after}"]
+
+
+def _position(before: int, after: int, last: str, broad: str) -> list[str]:
+    return [f"position={before},{after}|{broad}", f"closing={last}|{after}|{broad}"]
+
+
+def _from_verb(
+    distance: int | None, action: int, category: str, place: str, setting: str
+) -> list[str]:
+    """Where a word stands from the likeliest verb of the name, which has this ``action``."""
+    side = distance and distance // abs(distance)
+    return [
+        f"verb.side={side}|{action}|{setting}",
+        f"verb.here={distance == 0}|{place}|{setting}",
+        f"verb.distance={distance if action > 0 else None}|{setting.partition(',')[0]}|{category}",
+    ]
+
+
 def _written(case: str, next_case: str, rarity: str, place: str, role: str) -> list[str]:
     """A preamble is short, seldom English, and often in a case of its own: `wxWindow`."""
     length, english = min(rarity[0], "4"), rarity.endswith("4,True")
@@ -124,20 +158,27 @@ def _case(text: str) -> str:
     return "lower" if text.islower() else "upper" if text.isupper() else "title"
 
 
-def of_name(texts: Sequence[str], role: str, kind: Kind) -> Iterator[list[str | Group]]:
-    """Give each word's features and groups of features."""
-    words = [_EDGE, *[_describe(text.lower()) for text in texts], _EDGE]
+def of_name(texts: Sequence[str], role: str, kind: Kind) -> Iterator[tuple[list[str], list[Group]]]:
+    """Give each word's single features, and its groups of features."""
+    words = [_EDGE, _EDGE, *[_describe(text.lower()) for text in texts], _EDGE, _EDGE]
     cases = [*map(_case, texts), ""]
-    count = len(texts)
+    own = words[2:-2]
+    first, last, end = own[0], own[-1], len(own) - 1
     setting = broad = role if role in ("function", "class") else "variable"
     if role != "class":
         setting += "," + (kind if kind in ("boolean", "unknown", "callable", "void") else "other")
-    actions = [i for i, word in enumerate(words) if word.action > 0 and word.classes] or [count, 0]
-    for i in range(1, count + 1):
-        before, word, after = words[i - 1 : i + 2]
-        text, category, classes, verb_noun, rarity, action, head, state = word
-        place = ("last" if i > 1 else "only") if i == count else "first" if i == 1 else "middle"
-        yield [
+    actions = [i for i, word in enumerate(own) if word.action > 0 and word.classes] or [end, -1]
+    verbs = [(-word.action, i) for i, word in enumerate(own) if "v" in word.classes]
+    verb = min(verbs)[1] if verbs else None
+    verb_action = own[verb].action if verb is not None else 0
+    pattern = "".join([word.symbol for word in own[:_LONGEST_PATTERN]])
+    for i, word in enumerate(own):
+        far_before, before, _, after, far_after = words[i : i + 5]
+        text, category, classes, verb_noun, rarity, action, head, state, is_plural, _ = word
+        place = ("last" if i else "only") if i == end else "middle" if i else "first"
+        left = min(end - i, 3)
+        distance = None if verb is None else max(-2, min(i - verb, 2))
+        singles = [
             f"word={text}",
             f"ending={text[-2:]}",
             f"ending={text[-3:]}",
@@ -148,16 +189,26 @@ def of_name(texts: Sequence[str], role: str, kind: Kind) -> Iterator[list[str | 
             f"{setting}|word={text}",
             f"{role}|{place}|word={text}",
             f"{setting}|{place}|state={state}",
+            f"ends={after.category in _ENDS_PHRASE}|word={text}",
             f"before={before.text}",
             f"before={before.text}|{category}",
             f"after={after.text}",
             f"after={after.text}|{category}",
+            f"first={first.text}|{category}|{i == end}",
+            f"last={last.text}|{left}",
             f"{before.category}<{text}",
             f"{text}>{after.category}",
-            f"{text}>{after.category},{i + 1 == count}",
+            f"{text}>{after.category},{left == 1}",
             f"{before.category}<{category}>{after.category}",
-            f"{category}>{after.category},{i + 1 == count}",
-            f"opening={words[1].category}|{category}",
+            f"{category}>{after.category},{left == 1}",
+            f"{far_before.category}<{before.category}<{category}",
+            f"{category}>{after.category}>{far_after.category}",
+            f"{broad}>{after.category}>{far_after.category}",
+            f"opening={first.category}|{category}",
+            f"pattern={pattern}|{i}",
+            f"pattern={pattern}|{i}|{broad}",
+        ]
+        groups: list[Group] = [
             (_class_of, category, classes, rarity, place),
             (_usage, head, state, place),
             (_in_setting, category, verb_noun, action, place, setting),
@@ -166,9 +217,17 @@ def of_name(texts: Sequence[str], role: str, kind: Kind) -> Iterator[list[str | 
             (_usage_beside, "before", before.action, before.head, broad),
             (_usage_beside, "after", after.action, after.head, broad),
             (_rivals, actions[0] < i, actions[-1] > i, category, action, broad),
-            (_written, cases[i - 1], cases[i], rarity, place, role),
+            (_at_phrase_end, after.category, category, is_plural, head),
+            (_position, min(i, 3), left, last.category, broad),
+            (_from_verb, distance, verb_action, category, place, setting),
+            (_written, cases[i], cases[i + 1], rarity, place, role),
         ]
+        yield singles, groups
 
 
-def expand(feature: str | Group) -> list[str]:
-    return [feature] if isinstance(feature, str) else feature[0](*feature[1:])
+def expanded(texts: Sequence[str], role: str, kind: Kind) -> list[list[str]]:
+    """Give all of each word's features, with the groups spelled out."""
+    return [
+        singles + [feature for members, *arguments in groups for feature in members(*arguments)]
+        for singles, groups in of_name(texts, role, kind)
+    ]

@@ -16,20 +16,11 @@ ROLES = ("field", "class", "local", "function", "parameter")
 FORMAT = "prufer tagger 1"
 
 
-class _Weights(dict[str | features.Group, int]):
-    """Each feature's ten weights as one integer with 32 bits a tag, so one addition adds all ten.
+def _packed(weights: list[int]) -> int:
+    """Give ten weights as one integer with 32 bits a tag, so that one addition adds all ten.
 
     NumPy would spend longer starting on so small an array.
     """
-
-    def __missing__(self, feature: str | features.Group) -> int:
-        if isinstance(feature, str):
-            return 0
-        self[feature] = total = sum([self.get(member, 0) for member in features.expand(feature)])
-        return total
-
-
-def _packed(weights: list[int]) -> int:
     return sum([weight << (32 * i) for i, weight in enumerate(weights) if weight])
 
 
@@ -44,17 +35,20 @@ class Tagger:
         model = orjson.loads(stored)
         if model.get("format") != FORMAT:
             raise FormatError(f"weights have the format {FORMAT!r}, not {model.get('format')!r}")
-        self._weights = _Weights((name, _packed(row)) for name, row in model["weights"].items())
+        self._weights = {name: _packed(row) for name, row in model["weights"].items()}
+        self._of_group = cache(lambda group: self._total(group[0](*group[1:])))
         self._from_previous = np.array(model["transitions"], np.int64).T.copy()
+
+    def _total(self, names: list[str]) -> int:
+        return sum(filter(None, map(self._weights.get, names)))
 
     def tag(self, words: Sequence[str], role: str, declared_type: str | None) -> list[str]:
         if not words:
             return []
-        weight = self._weights.__getitem__
-        sums = [
-            sum(map(weight, of_word), _OFFSET).to_bytes(4 * len(TAGS), "little")
-            for of_word in features.of_name(words, role, kind_of(declared_type))
-        ]
+        sums = []
+        for singles, groups in features.of_name(words, role, kind_of(declared_type)):
+            total = sum(map(self._of_group, groups), _OFFSET + self._total(singles))
+            sums.append(total.to_bytes(4 * len(TAGS), "little"))
         scores = np.frombuffer(b"".join(sums), "<i4").astype(np.int64).reshape(-1, len(TAGS))
         # Viterbi: scores[i] becomes the best total of any path that ends at word i in each tag.
         for i in range(1, len(words)):
