@@ -1,9 +1,10 @@
 """Running a task over chunks of work in other processes, some of which may die."""
 
+import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from prufer.errors import OptionError, PruferError
 
@@ -61,13 +62,10 @@ def run(
     """
 
     def submit(chunk: list[T]) -> Future[R]:
-        from loky import get_reusable_executor
-
         while True:
             try:
-                pool = executor or get_reusable_executor(workers, timeout=_IDLE_SECONDS)
-                future: Future[R] = pool.submit(task, chunk)
-                return future
+                pool: Executor = executor or _pool(workers)
+                return pool.submit(task, chunk)
             except BrokenExecutor as error:
                 if executor:  # our own pool is replaced, but the caller's cannot be
                     raise PruferError(f"the executor broke; run the job again ({error})") from None
@@ -96,6 +94,10 @@ def run(
                 yield from isolate(chunk)
             else:
                 yield chunk, future.result()
+    except KeyboardInterrupt:
+        if not executor:
+            _pool(workers).shutdown(kill_workers=True)
+        raise
     finally:
         for _, future in running:
             future.cancel()
@@ -106,6 +108,14 @@ def run_here(
 ) -> Iterator[tuple[list[T], R]]:
     """Do as `run` does, in this process."""
     return ((chunk, task(chunk)) for chunk in chunks)
+
+
+def _pool(workers: int) -> Any:
+    from loky import get_reusable_executor
+
+    # Ctrl-C reaches every process of a job, and is the parent's to answer.
+    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+    return get_reusable_executor(workers, timeout=_IDLE_SECONDS, **deaf)
 
 
 def _died(future: Future[R]) -> bool:

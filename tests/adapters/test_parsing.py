@@ -83,6 +83,8 @@ def test_limits():
         parse(" " * 16_000_001, "java")
     with pytest.raises(LimitError, match="max_bytes"):
         parse("é" * 6, "python", max_bytes=10)
+    with pytest.raises(LimitError, match="nested so deep"):
+        prufer.parse_functions("function f() {" * 3000 + "}" * 3000, "javascript")
     with pytest.raises(LimitError, match="indentation"):
         parse("".join(" " * i + "if x:\n" for i in range(600)) + " " * 600 + "''", "python")
 

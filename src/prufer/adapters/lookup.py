@@ -58,7 +58,8 @@ def find_language(language: LanguageLike) -> Language:
         return language
     if isinstance(language, tree_sitter.Language):
         return _of_grammar(language)
-    name = ALIASES.get(str(language).lower(), str(language).lower())
+    name = str(language).strip().lower()
+    name = ALIASES.get(name, name)
     if name in LANGUAGES:
         return LANGUAGES[name]
     if name in _EXTRA:

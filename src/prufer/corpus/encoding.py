@@ -89,7 +89,7 @@ class EncodeJob:
                     builders.append(builder_for(latest := language, self.settings))
                 if self.unit == "file":
                     builders[-1].add_source(source, "file")
-                    last_line = source.data.count(b"\n", 0, -1) + 1
+                    last_line = source.data.rstrip().count(b"\n") + 1
                     places.append(Place(file.path, language.name, None, 1, last_line))
                 else:
                     names, lines, errors = add_functions(builders[-1], source, language)

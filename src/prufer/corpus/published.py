@@ -78,21 +78,21 @@ class Importer:
         return [self.code_column or "code", *summaries, *_OTHER_FIELDS]
 
     def _table(self, file: InputFile) -> Iterator[Example | Skip]:
-        code_key, summary_key, split = self.code_column or "code", None, split_of(file)
+        code_key, split = self.code_column or "code", split_of(file)
         for line, row in read_rows(file, self.encoding, self._columns()):
             if isinstance(row, FormatError):
                 yield Skip.of(file.path, row, line)
                 continue
-            if summary_key is None:
-                summary_key = self.summary_column or (
-                    "docstring" if "docstring" in row else "summary"
+            summary_key = self.summary_column or ("docstring" if "docstring" in row else "summary")
+            if missing := [key for key in (code_key, summary_key) if key not in row]:
+                hint = (
+                    "code_column and summary_column (--code-column, --summary-column) name others"
                 )
-                if missing := [key for key in (code_key, summary_key) if key not in row]:
-                    raise FormatError(
-                        f"it has no column {missing[0]!r}; name its columns with code_column and "
-                        "summary_column (--code-column, --summary-column)"
-                    )
-            yield self._record(file, line, row, row.get(code_key), row.get(summary_key), split)
+                yield Skip(
+                    file.path, line, "no such column", f"line {line} has no {missing[0]!r}; {hint}"
+                )
+            else:
+                yield self._record(file, line, row, row[code_key], row[summary_key], split)
 
     def _record(
         self,

@@ -8,10 +8,12 @@ from tree_sitter import Node
 
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.walk import find
-from prufer.errors import ParseError
+from prufer.errors import LimitError, ParseError
 
 _SMALLEST_FUNCTION = 4  # nodes, as in Ruby's `def f end`
 _SMALLEST_CALL = 3
+_MAX_REPEATS, _ALWAYS_ALLOWED = 20, 1_000_000
+_MAX_HEADS = 16  # each step up costs a walk down from the root
 
 
 class Function(NamedTuple):
@@ -30,8 +32,15 @@ class Function(NamedTuple):
 
 def functions_in(document: Document) -> list[Function]:
     """Give all functions in source order, nested ones too."""
-    kinds, mark = document.grammar.functions, document.language.function_mark
+    kinds, mark = document.grammar.functions, document.grammar.function_mark
     nodes = find(document.root, kinds, smallest=_SMALLEST_FUNCTION, data=document.data, mark=mark)
+    # A nested function's nodes are in the tree of each function around it too.
+    total = sum(node.descendant_count for node in nodes)
+    if total > max(_MAX_REPEATS * document.root.descendant_count, _ALWAYS_ALLOWED):
+        raise LimitError(
+            f"functions are nested so deep that their trees would hold {total:,} nodes, "
+            f"over {_MAX_REPEATS} times the file's; read it as a whole file"
+        )
     return [function for node in nodes if (function := _function(document, node))]
 
 
@@ -70,11 +79,14 @@ def errors_outside(document: Document, functions: list[Function]) -> Iterator[Pa
     """Describe the syntax errors that lie in no function, and so may have hidden one."""
     inside = {part.id for function in functions for part in function.parts}
     stack = [document.root] if document.root.has_error else []
+    reported = -1  # a truncated file lacks several braces at one place
     while stack:
         node = stack.pop()
         faulty = [child for child in node.children if child.has_error]
         if node.is_error or not faulty:
-            yield document.error_at(node)
+            if node.start_byte != reported:
+                yield document.error_at(node)
+            reported = node.start_byte
         else:
             stack += [child for child in reversed(faulty) if child.id not in inside]
 
@@ -100,7 +112,9 @@ def _function(document: Document, node: Node) -> Function | None:
     if name and node.child_by_field_name("declarator") and not _is_c_function(document, node, name):
         return None
     top = node
-    while language.heads and (head := top.parent) and head.type in language.heads.split():
+    for _ in range(_MAX_HEADS if language.heads else 0):
+        if not (head := top.parent) or head.type not in language.heads.split():
+            break
         top = head
     parts = [top]
     if grammar.leading:

@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -62,6 +63,8 @@ class Grammar:
         # C's grammars give their one kind to more than functions.
         doubtful = "declarator" in language.name_fields.values()
         self.surely_functions = frozenset() if doubtful else self.functions
+        mark = language.function_mark
+        self.function_mark = re.compile(re.escape(mark)) if mark else None
         self.leading = frozenset(self.named(language.leading))
         self.calls = frozenset(self.named(language.calls))
         self._bare = [*self.tokens("*"), *self.comments]

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node, Tree
 
-from prufer.adapters.sitter.walk import LEAF_SPAN, walk
+from prufer.adapters.languages import JAVA
+from prufer.adapters.sitter.grammar import Grammar
+from prufer.adapters.sitter.walk import LEAF_SPAN, find, walk
 
 # The end of `(a.b) -` or `(a & b) +`; the slash is that of a comment before the sign.
-_MAYBE_NO_CAST = re.compile(rb"\)(?<![()\]\"]\))\s*+[-+/]")
+_MAYBE_NO_CAST = re.compile(rb"\)(?<![()\]\"]\))(?<![()\]\"] \))\s*+(?:[-+]|/[*/])")
 # Currency signs, and packages named like a contextual keyword.
 _REFUSED_IN_NAMES = re.compile(
     rb"\xc2[\xa2-\xa5]|\xe2\x82[\xa0-\xbf]|\b(?:module|open|record|sealed|with)(?= ?\.)"
@@ -49,14 +51,11 @@ def _mend_casts(
 def _false_casts(
     data: bytes, root: Node, parse: Callable[[bytes], Tree]
 ) -> Iterator[tuple[int, Node]]:
-    for match in _MAYBE_NO_CAST.finditer(data):
-        # The smallest node that holds both the parenthesis and the sign.
-        cast = root.descendant_for_byte_range(*match.span())
-        if cast is None or cast.type != "cast_expression" or cast.has_error:
-            continue
+    casts = Grammar(JAVA).named("cast_expression")
+    for cast in find(root, casts, smallest=1, data=data, mark=_MAYBE_NO_CAST):
         types, value = cast.children_by_field_name("type"), cast.children[-1].start_byte
         signed = data[value] in b"+-" and data[value + 1] != data[value]
-        if signed and all(node.type in _NAMES for node in types):
+        if signed and not cast.has_error and all(node.type in _NAMES for node in types):
             start, end = types[0].start_byte, types[-1].end_byte
             tree = parse(data[start:end] + b";")
             statement = tree.root_node_with_offset(start, types[0].start_point)

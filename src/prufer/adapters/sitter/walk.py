@@ -1,5 +1,6 @@
 """The walks over tree-sitter's nodes. They are the hot spot, so they do as little as they can."""
 
+import re
 from collections.abc import Container
 from typing import Any
 
@@ -36,7 +37,12 @@ def walk(root: Node, actions: list[int], events: list[int]) -> None:
 
 
 def find(
-    root: Node, kinds: Container[int], *, smallest: int, data: bytes = b"", mark: bytes = b""
+    root: Node,
+    kinds: Container[int],
+    *,
+    smallest: int,
+    data: bytes = b"",
+    mark: re.Pattern[bytes] | None = None,
 ) -> list[Node]:
     """Give the nodes of these kinds in pre-order.
 
@@ -53,7 +59,7 @@ def find(
             found.append(node)
         if node.descendant_count > smallest:
             if mark and next_mark < (start := node.start_byte):
-                next_mark = data.find(mark, start) % (len(data) + 1)  # past the end, if none
+                next_mark = match.start() if (match := mark.search(data, start)) else len(data)
             if (not mark or next_mark < node.end_byte) and down():
                 continue
         while not right():
