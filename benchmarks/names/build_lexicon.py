@@ -1,4 +1,4 @@
-"""Build the lexicon from SCOWL, WordNet 3.0, terms.txt and the output of harvest.py.
+"""Build the lexicon and the commands from SCOWL, WordNet 3.0, terms.txt and harvest.py's output.
 
 python benchmarks/names/build_lexicon.py /usr/share/dict/scowl /usr/share/wordnet declared.tsv
 """
@@ -11,11 +11,11 @@ from pathlib import Path
 
 from prufer import subtokens
 from prufer.names.declared_types import kind_of
-from prufer.names.lexicon import HEADER, Entry, Lexicon
+from prufer.names.lexicon import COMMANDS_HEADER, HEADER, Entry, Lexicon, command_of
 from prufer.names.splitter import Splitter
 
 HERE = Path(__file__).parent
-OUTPUT = HERE.parents[1] / "src/prufer/names/data/lexicon.tsv.gz"
+DATA = HERE.parents[1] / "src/prufer/names/data"
 SPELLINGS = "english|american|british|variant_1"
 WORDNET_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 
@@ -107,6 +107,30 @@ def count_uses(declared: Path) -> dict[str, Counter[str]]:
     return uses
 
 
+def find_commands(declared: Path, lexicon: Lexicon) -> list[str]:
+    """Give each verb and noun that three projects use for a function, and few for a variable."""
+    functions, variables = defaultdict(set), defaultdict(set)
+    for line in declared.read_text().splitlines():
+        project, role, name, declared_type = line.split("\t")
+        if len(words := subtokens.subtokens(name)) < 2:
+            continue
+        if role == "function":
+            verb, noun = lexicon[words[0]], lexicon[words[-1]]
+            is_verb = "v" in verb.classes[:2] and verb.as_action > verb.as_modifier
+            if is_verb and noun.in_dictionary and {"n", "s"} & set(noun.classes[:2]):
+                functions[command_of(words[0], words[-1])].add(project)
+        elif role != "class" and kind_of(declared_type) not in ("boolean", "callable"):
+            variables[command_of(*words[-2:])].add(project)
+    return sorted(
+        pair for pair, found in functions.items() if len(found) >= max(3, 6 * len(variables[pair]))
+    )
+
+
+def write(name: str, lines: list[str]) -> None:
+    size = (DATA / name).write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
+    print(f"{name}: {len(lines) - 1:,} rows, {size:,} bytes")
+
+
 def main() -> None:
     scowl_folder, wordnet_folder, declared = map(Path, sys.argv[1:])
     terms = read_terms()
@@ -130,9 +154,8 @@ def main() -> None:
     for word in sorted(shared - words, key=lambda word: (len(word), word)):
         if len(splitter.split(word)) == 1:
             lexicon.rows[word] = row(word)
-    lines = [HEADER, *(f"{word}\t{row}" for word, row in sorted(lexicon.rows.items()))]
-    OUTPUT.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
-    print(f"{len(lexicon.rows):,} words, {OUTPUT.stat().st_size:,} bytes")
+    write("lexicon.tsv.gz", [HEADER, *map("\t".join, sorted(lexicon.rows.items()))])
+    write("commands.txt.gz", [COMMANDS_HEADER, *find_commands(declared, lexicon)])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 import pytest
 
-from prufer import OptionError
+from prufer import LimitError, OptionError
 from prufer.adapters.lookup import find_language
 from prufer.adapters.settings import Settings
 from prufer.adapters.source import Source
@@ -151,6 +151,21 @@ def test_aliases_in_the_file_are_followed(language, source):
 )
 def test_kinds(kind, types):
     assert {kind_of(declared) for declared in types.split(";")} == {kind}
+
+
+def test_the_names_of_one_declaration_share_its_type():
+    names = [f"a{i}" for i in range(20_000)]
+    source = f"package p\ntype T struct {{ {', '.join(names)} bool }}"
+    assert typed(source, "go") == dict.fromkeys(names, "bool")
+
+
+def test_nesting_has_a_limit():
+    def nested(depth):
+        return fields("class A { int a; " * depth + "}" * depth + "class B {}", "java")
+
+    assert len(nested(1000)) == 1000
+    with pytest.raises(LimitError, match="1,000 deep"):
+        nested(1001)
 
 
 def test_a_language_without_a_query_is_refused():

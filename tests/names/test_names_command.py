@@ -114,7 +114,13 @@ def test_configuration(monkeypatch):
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [("selec = [1]", "'selec' is no setting"), ("select = [5]", "from 1 to 4"), ("= 1", "line 2")],
+    [
+        ("selec = [1]", "'selec' is no setting"),
+        ("select = [5]", "from 1 to 4"),
+        ("= 1", "line 2"),
+        ('exclude = ["!"]', "exclude"),
+        pytest.param("allow = " + "[" * 5000, "not TOML", id="deep"),
+    ],
 )
 def test_bad_configuration(settings, message):
     configure(settings)
@@ -150,6 +156,7 @@ def test_updating_a_baseline_keeps_other_files_and_rules():
         ("[]", "not a prufer-names-baseline"),
         ('{"format": "prufer-names-baseline", "format_version": 2}', "version is 2"),
         ('{"format": "prufer-names-baseline", "format_version": 1, "findings": [1]}', "needs path"),
+        ((HERE / "stored/baseline-1.json").read_text().replace(":4}", ":1e999}"), "needs path"),
     ],
 )
 def test_bad_baselines(text, message):
@@ -196,6 +203,14 @@ def test_a_file_that_parses_in_part_is_named():
     result = names("Cut.java")
     assert "'open'" in result.stdout
     assert "Cut.java: part of it does not parse" in result.stderr
+
+
+@pytest.mark.parametrize("form", ["text", "json", "sarif"])
+def test_no_source_can_steer_the_terminal(form):
+    Path("\x1b[31m.ts").write_text('class A { deleted: "\x1b]0;\x9b"; x\u202e: boolean }')
+    result = names("\x1b[31m.ts", "--format", form)
+    assert "Findings: 2." in result.stderr
+    assert result.stdout.replace("\n", "").isprintable()
 
 
 def test_a_folder_without_sources_is_an_error():

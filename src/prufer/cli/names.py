@@ -9,7 +9,7 @@ import click
 
 from prufer.cli import options
 from prufer.cli.console import note, progress
-from prufer.errors import OptionError, PruferError
+from prufer.errors import EncodingError, OptionError, PruferError
 from prufer.files import to_text
 
 if TYPE_CHECKING:
@@ -119,6 +119,7 @@ def command(
         judge=pipeline or rules.judge,
         select=(select or set(project.select) - set(project.ignore)) - ignore,
         allow=project.allow,
+        count_patterns=summary,
         language=language,
         settings=Settings(**reading),
     )
@@ -133,7 +134,7 @@ def command(
     new = known.new_among(findings) if known else findings
     click.echo(reports.FORMATS[form or "text"](new), nl=False)
     hidden = f", and {len(findings) - len(new):,} in the baseline" if known else ""
-    checked = f"Files: {len(result.paths):,}. Fields: {result.patterns.total():,}."
+    checked = f"Files: {len(result.paths):,}. Fields: {result.fields:,}."
     note(f"{checked} Findings: {len(new):,}{hidden}.")
     sys.exit(int(failed or bool(new)))
 
@@ -141,7 +142,10 @@ def command(
 def _pipeline(template: str | None, tagger: str | None, dictionary: Path | None) -> "Pipeline":
     from prufer.names.paper import Pipeline
 
-    words = frozenset(to_text(dictionary.read_bytes()).lower().split()) if dictionary else None
+    try:
+        words = frozenset(to_text(dictionary.read_bytes()).lower().split()) if dictionary else None
+    except EncodingError as error:
+        raise EncodingError(f"{dictionary}: {error}") from None
     pipeline = Pipeline(template or "list-item", tagger or "hanta", words)
     pipeline.tag(["name"])  # so that a missing extra is one error, not one for each file
     return pipeline

@@ -1,19 +1,22 @@
 """A stored list of findings to hide. It holds no line numbers, so it survives edits."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
-
-import orjson
 
 from prufer.errors import FormatError, PruferError
 from prufer.files import check_version, read_json, written_whole
 from prufer.names.findings import Finding
 
 FORMAT, VERSION = "prufer-names-baseline", 1
-_KEYS = ("path", "owner", "name", "rule")
+_KEYS = {"path": str, "owner": str, "name": str, "rule": int}
 _Entry = tuple[str, str, str, int]
+
+
+def _is_entry(row: object) -> bool:
+    return isinstance(row, dict) and all(type(row.get(key)) is kind for key, kind in _KEYS.items())
 
 
 class Baseline:
@@ -26,13 +29,10 @@ class Baseline:
             raise PruferError(f"there is no baseline {path}: add --update-baseline to write it")
         stored = read_json(path)
         check_version(stored, FORMAT, VERSION, path)
-        try:
-            for row in stored["findings"]:
-                self.entries[
-                    str(row["path"]), str(row["owner"]), str(row["name"]), int(row["rule"])
-                ] += 1
-        except (ValueError, KeyError, TypeError):
-            raise FormatError(f"{path}: each of its findings needs {', '.join(_KEYS)}") from None
+        rows = stored.get("findings")
+        if not isinstance(rows, list) or not all(map(_is_entry, rows)):
+            raise FormatError(f"{path}: each of its findings needs {', '.join(_KEYS)}")
+        self.entries.update(tuple(row[key] for key in _KEYS) for row in rows)
 
     def _relative(self, path: str) -> str:
         """Paths are kept relative to the file, so that it works from any folder of any clone."""
@@ -65,6 +65,7 @@ class Baseline:
         self.entries.update(map(self._entry, findings))
         # One entry a line keeps diffs and merges small.
         rows = [dict(zip(_KEYS, entry, strict=True)) for entry in sorted(self.entries.elements())]
-        head = f'{{"format":"{FORMAT}","format_version":{VERSION},"findings":[\n'.encode()
+        head = f'{{"format":"{FORMAT}","format_version":{VERSION},"findings":['
+        body = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
         with written_whole(self.path) as partial:
-            partial.write_bytes(head + b",\n".join(map(orjson.dumps, rows)) + b"\n]}\n")
+            partial.write_text(f"{head}\n{body}\n]}}\n", newline="\n")

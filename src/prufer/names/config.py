@@ -3,7 +3,6 @@
 import os
 import tomllib
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +28,7 @@ class Config:
     select: tuple[int, ...] = tuple(RULES)
     ignore: tuple[int, ...] = ()
     allow: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
+    exclude: GitIgnoreSpec | None = None
     baseline: str | None = None
     root: Path = Path()
 
@@ -37,15 +36,8 @@ class Config:
     def baseline_path(self) -> Path | None:
         return self.root / self.baseline if self.baseline else None
 
-    @cached_property
-    def _excluded(self) -> GitIgnoreSpec:
-        try:
-            return GitIgnoreSpec.from_lines(self.exclude)
-        except ValueError as error:
-            raise OptionError(f"exclude: {error}") from None
-
     def excludes(self, path: str) -> bool:
-        return bool(self.exclude) and self._excluded.match_file(os.path.relpath(path, self.root))
+        return bool(self.exclude and self.exclude.match_file(os.path.relpath(path, self.root)))
 
 
 def _is_valid(key: str, value: Any) -> bool:
@@ -58,10 +50,12 @@ def _is_valid(key: str, value: Any) -> bool:
 
 def _table(path: Path) -> Any:
     try:
-        table = tomllib.loads(to_text(path.read_bytes()))
-        return table.get("tool", {}).get("prufer", {}).get("names")
-    except (ValueError, AttributeError) as error:
-        raise OptionError(f"{path}: {error}") from None
+        table: Any = tomllib.loads(to_text(path.read_bytes()))
+    except (ValueError, RecursionError) as error:
+        raise OptionError(f"{path}: this is not TOML: {error}") from None
+    for key in ("tool", "prufer", "names"):
+        table = table.get(key) if isinstance(table, dict) else None
+    return table
 
 
 def _config(table: Any, path: Path) -> Config:
@@ -74,6 +68,10 @@ def _config(table: Any, path: Path) -> Config:
         if not _is_valid(key, value):
             raise OptionError(f"{path}: {key} is {_EXPECTED[key]}, not {value!r}")
         values[key] = tuple(value) if isinstance(value, list) else value
+    try:
+        values["exclude"] = GitIgnoreSpec.from_lines(values.get("exclude", ()))
+    except ValueError as error:
+        raise OptionError(f"{path}: exclude: {error}") from None
     return Config(**values, root=path.parent)
 
 

@@ -1,7 +1,7 @@
 """What the tagger sees of a name. The weights are trained on these, so a change needs new weights.
 
-Features that do not name a word come in groups, each a function with its arguments. There are
-few distinct groups, so the tagger sums a group's weights once and remembers the sum.
+Features that recur together come in groups, each a function with its arguments. The tagger sums
+a group's weights once and remembers the sum.
 """
 
 import math
@@ -84,6 +84,20 @@ def _describe(text: str) -> Word:
 
 
 _EDGE = Word("", "edge", "", "", "", 0, 0, 0, False, "")
+
+
+def _spelling(text: str, place: str) -> list[str]:
+    traits = [f"word={text}", f"ending={text[-2:]}", f"ending={text[-3:]}"]
+    return traits + [f"{place}|{trait}" for trait in [*traits, f"ending={text[-1:]}"]]
+
+
+def _ahead(category: str, after: str, far_after: str, broad: str) -> list[str]:
+    is_last_but_one = after != "edge" and far_after == "edge"
+    return [
+        f"{category}>{after},{is_last_but_one}",
+        f"{category}>{after}>{far_after}",
+        f"{broad}>{after}>{far_after}",
+    ]
 
 
 def _class_of(category: str, classes: str, rarity: str, place: str) -> list[str]:
@@ -179,13 +193,6 @@ def of_name(texts: Sequence[str], role: str, kind: Kind) -> Iterator[tuple[list[
         left = min(end - i, 3)
         distance = None if verb is None else max(-2, min(i - verb, 2))
         singles = [
-            f"word={text}",
-            f"ending={text[-2:]}",
-            f"ending={text[-3:]}",
-            f"{place}|word={text}",
-            f"{place}|ending={text[-1:]}",
-            f"{place}|ending={text[-2:]}",
-            f"{place}|ending={text[-3:]}",
             f"{setting}|word={text}",
             f"{role}|{place}|word={text}",
             f"{setting}|{place}|state={state}",
@@ -199,16 +206,15 @@ def of_name(texts: Sequence[str], role: str, kind: Kind) -> Iterator[tuple[list[
             f"{before.category}<{text}",
             f"{text}>{after.category}",
             f"{text}>{after.category},{left == 1}",
-            f"{before.category}<{category}>{after.category}",
-            f"{category}>{after.category},{left == 1}",
             f"{far_before.category}<{before.category}<{category}",
-            f"{category}>{after.category}>{far_after.category}",
-            f"{broad}>{after.category}>{far_after.category}",
+            f"{before.category}<{category}>{after.category}",
             f"opening={first.category}|{category}",
             f"pattern={pattern}|{i}",
             f"pattern={pattern}|{i}|{broad}",
         ]
         groups: list[Group] = [
+            (_spelling, text, place),
+            (_ahead, category, after.category, far_after.category, broad),
             (_class_of, category, classes, rarity, place),
             (_usage, head, state, place),
             (_in_setting, category, verb_noun, action, place, setting),

@@ -1,7 +1,7 @@
 """Fields, the four rules, and what a breach of one looks like."""
 
 import re
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -68,7 +68,7 @@ class Finding:
 
 
 class Judgement(NamedTuple):
-    """The tags of a field's words, and the rules that it breaks."""
+    """The rules that a field breaks, and a way to get its tags, which only a summary needs."""
 
-    tags: tuple[str, ...]
     findings: list[Finding]
+    tags: Callable[[], tuple[str, ...]]

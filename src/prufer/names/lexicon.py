@@ -8,6 +8,7 @@ from typing import NamedTuple
 from prufer.errors import FormatError
 
 HEADER = "prufer lexicon 1"
+COMMANDS_HEADER = "prufer commands 1"
 
 
 class Entry(NamedTuple):
@@ -30,14 +31,22 @@ class Entry(NamedTuple):
     """Ending the name of a boolean, where adjectives and participles stand."""
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _lines(text: str, header: str) -> list[str]:
+    first, *lines = text.splitlines()
+    if first != header:
+        raise FormatError(f"expected the format {header!r}, not {first!r}")
+    return lines
+
+
 class Lexicon:
     """Entries by lower-case word. A row is parsed when asked for, since most never are."""
 
     def __init__(self, text: str) -> None:
-        header, *lines = text.splitlines()
-        if header != HEADER:
-            raise FormatError(f"a lexicon starts with {HEADER!r}, not {header!r}")
-        self.rows: dict[str, str] = dict(line.split("\t", 1) for line in lines)
+        self.rows: dict[str, str] = dict(line.split("\t", 1) for line in _lines(text, HEADER))
 
     def __contains__(self, word: str) -> bool:
         return word in self.rows
@@ -56,3 +65,17 @@ def read_data(name: str) -> str:
 @cache
 def lexicon() -> Lexicon:
     return Lexicon(read_data("lexicon.tsv.gz"))
+
+
+@cache
+def _commands() -> frozenset[str]:
+    return frozenset(_lines(read_data("commands.txt.gz"), COMMANDS_HEADER))
+
+
+def command_of(verb: str, noun: str) -> str:
+    return f"{verb} {noun.removesuffix('s')}"
+
+
+def is_command(verb: str, noun: str) -> bool:
+    """Say whether projects name functions so, and seldom variables: `load image`."""
+    return command_of(verb, noun) in _commands()

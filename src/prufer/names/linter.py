@@ -31,7 +31,8 @@ class Result:
 
     findings: list[Finding] = field(default_factory=list)
     patterns: Counter[tuple[str, ...]] = field(default_factory=Counter)
-    """How many fields had each sequence of tags."""
+    """How many fields had each sequence of tags, if that was asked for."""
+    fields: int = 0
     left_out: int = 0
     paths: list[str] = field(default_factory=list)
     partly_parsed: list[str] = field(default_factory=list)
@@ -40,6 +41,7 @@ class Result:
     def add(self, other: "Result") -> None:
         self.findings += other.findings
         self.patterns.update(other.patterns)
+        self.fields += other.fields
         self.left_out += other.left_out
         self.paths += other.paths
         self.partly_parsed += other.partly_parsed
@@ -47,13 +49,12 @@ class Result:
 
     def summary(self, selected: Iterable[int]) -> str:
         """Give the commonest tag patterns and each rule's share of the fields."""
-        total = self.patterns.total()
 
         def row(count: int, title: str) -> str:
-            return f"{count:9,} {count / max(total, 1):6.1%}  {title}"
+            return f"{count:9,} {count / max(self.fields, 1):6.1%}  {title}"
 
         by_rule = Counter(finding.rule for finding in self.findings)
-        lines = [f"Tag patterns of {total:,} fields"]
+        lines = [row(self.fields, "Fields"), "", "Commonest tag patterns"]
         lines += [
             row(count, " ".join(tags)) for tags, count in self.patterns.most_common(_COMMONEST)
         ]
@@ -79,6 +80,7 @@ class Linter:
     judge: Judge = rules.judge
     select: Collection[int] = tuple(RULES)
     allow: Collection[str] = ()
+    count_patterns: bool = False
     language: str | None = None
     settings: Settings = field(default_factory=Settings)
 
@@ -103,7 +105,9 @@ class Linter:
             if judgement is None:
                 result.left_out += 1
                 continue
-            result.patterns[judgement.tags] += 1
+            result.fields += 1
+            if self.count_patterns:
+                result.patterns[judgement.tags()] += 1
             result.findings += [
                 finding
                 for finding in judgement.findings

@@ -141,4 +141,4 @@ class Pipeline:
             findings.append(Finding(field, 3, "is only an adjective"))
         if is_boolean and not {"is", "was", "should"} & set(words):
             findings.append(Finding(field, 4, "is boolean but does not hold is, was or should"))
-        return Judgement(tags, findings)
+        return Judgement(findings, lambda: tags)

@@ -1,12 +1,11 @@
 """Findings as text, JSON and SARIF."""
 
+import json
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
-
-import orjson
 
 from prufer.files import printable
 from prufer.names.findings import RULES, Finding
@@ -15,7 +14,8 @@ _RULE_NAMES = {1: "PresentTenseVerb", 2: "OnlyVerb", 3: "OnlyAdjective", 4: "Boo
 
 
 def _dumps(data: Any) -> str:
-    return orjson.dumps(data, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
+    """In ASCII alone, so that nothing from a source can steer a terminal."""
+    return json.dumps(data, indent=2) + "\n"
 
 
 def as_text(findings: Sequence[Finding]) -> str:

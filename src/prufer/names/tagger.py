@@ -1,7 +1,7 @@
 """Part-of-speech tags for the words of a name, by a linear-chain conditional random field."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import orjson
@@ -36,7 +36,7 @@ class Tagger:
         if model.get("format") != FORMAT:
             raise FormatError(f"weights have the format {FORMAT!r}, not {model.get('format')!r}")
         self._weights = {name: _packed(row) for name, row in model["weights"].items()}
-        self._of_group = cache(lambda group: self._total(group[0](*group[1:])))
+        self._of_group = lru_cache(1 << 17)(lambda group: self._total(group[0](*group[1:])))
         self._from_previous = np.array(model["transitions"], np.int64).T.copy()
 
     def _total(self, names: list[str]) -> int:
