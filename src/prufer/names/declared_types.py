@@ -18,9 +18,9 @@ _WRAPPER = re.compile(
 _PATTERNS: dict[Kind, str] = {
     "boolean": r"\*?(?i:\w*bool(ean)?(8|32)?(_t|Property)?|atomic_flag|true|false)",
     "void": "void",
-    "unknown": "any|unknown|dynamic",
+    "unknown": "any|unknown|never|dynamic",
     "callable": r"(func|fn|unsafe|extern|delegate|Fn(Mut|Once)?)\b.*|.*(=>|\*[\w ]*\)\s*\().*"
-    r"|F|PFN\w+|Action|Method|MethodHandle|(Action|Event|EventEmitter|[Ss]ignal)\s*<.*"
+    r"|F|PFN\w+|Action|Method|MethodHandle|(Action|Event|signal)\s*<.*|(EventEmitter|Signal)\b.*"
     r"|\w*(?i:function|functor|func|fn|fun|proc|callback|_cb|handler|hook|listener|delegate"
     r"|runnable|callable|consumer|supplier|predicate|operator|comparator)"
     r"(_t|_f|_pt|_?(?i:ptr|type))?\s*(<.*>)?\s*\**",

@@ -27,29 +27,30 @@ _FIXED_BY_PLATFORM["tsx"] = _FIXED_BY_PLATFORM["typescript"]
 # Words that name a place in a data structure, or that code uses as nouns.
 _ESTABLISHED = CONVENTIONAL | word_set(
     """ambient boolean callable completer const curl debug default definer download executable false
-    first flusher forwarder gaussian groovy id inner last lite lower max maximum mid min minimum
-    multi observable opaque other outer random redo redraw register reserved semantic shot simplex
-    sizer static sync trans transferable undo unused upper visual"""
+    first flusher forwarder gaussian groovy id inner last lite lower make max maximum mid min
+    minimum multi observable opaque other outer random redo redraw register reserved semantic shot
+    simplex sizer static sync took trans transferable undo unused upper visual"""
 )
 # Things that are named for the action that they start, stand for, measure or limit.
 _NAMED_FOR_ACTIONS = word_set(
     """action args arguments attempts bar block box btn buf buffer builder button cache callback cb
     checkbox cmd cnt code command config context cost count counter ctx date deadline delay depth
-    dialog dir duration err error executor expr expression factory fd field filter flag fn func
-    function future handle handler hook icon id idx index info interval key kind label latch latency
-    len length level limit link list listener lock log manager map mask menu method micros millis
-    mode ms msg mutex nanos ns offset op operation opt option order panel param parameter path
-    pattern period point policy pos position proc progress promise ptr queue rate reason req result
-    retries rule sec seconds service set settings shortcut signal size sql stack state statement
-    stats status stmt strategy stream thread threshold time timeout timer timestamp token tool type
-    url window"""
+    dialog dir duration err error executor expr expression factory fail failure fd field filter flag
+    fn func function future handle handler hook icon id idx index info interval key kind label latch
+    latency len length level limit link list listener lock log manager map mask menu method micros
+    millis mode ms msg mutex nanos ns offset op operation opt option order panel param parameter
+    path pattern period point policy pos position probability proc progress promise ptr queue rate
+    reason req result retries revision rule sec seconds service set settings shortcut signal size
+    sql stack state statement stats status stmt strategy stream success thread threshold time
+    timeout timer timestamp token tool type url version window"""
 )
 # These are too, unless the pair is a known command: `shutdownMessage`, but `sendMessage`.
 _OFTEN_NAMED_FOR_ACTIONS = word_set("event item job message query request response task")
 # A field of such a type performs an action, or holds the answers to a question.
 _ACTING_TYPES = word_set(
-    """action bool boolean box button callback chan checkbox command dialog event flag func
-    function future item label latch listener method query signal state statement task timer"""
+    """action bool boolean box button callback chan checkbox command dialog event field flag func
+    function future icon item label latch listener menu method query signal state statement task
+    timer widget"""
 )
 # What applications act on. The lexicon's projects are mostly tools, and say little of these.
 _OBJECTS = word_set("customer email invoice mail payment photo report user video")
@@ -121,6 +122,8 @@ def _tags(field: Field, name: Name) -> list[str]:
 
 def _takes_as_object(verb: str, noun: str) -> bool:
     entry = lexicon()[verb]
+    if verb in SWITCHES or "a" in entry.classes:
+        return False  # `skipImage` is an option, and `read` or `free` may describe the noun
     if noun.removesuffix("s") in _OBJECTS:
         return "v" in entry.classes[:2] and entry.as_action > entry.as_modifier
     return is_command(verb, noun)
@@ -143,7 +146,7 @@ def _present_verb(field: Field, name: Name, words: list[str]) -> str | None:
     is_c_integer = field.language in ("c", "cpp") and field.kind == "integer"
     if is_c_integer and first in SWITCHES:
         return None
-    if len(words) == 2 and first not in SWITCHES and _takes_as_object(first, last):
+    if len(words) == 2 and field.kind != "collection" and _takes_as_object(first, last):
         return first
     if nouns & (type_words | _OFTEN_NAMED_FOR_ACTIONS):
         return None

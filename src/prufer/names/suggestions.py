@@ -10,7 +10,7 @@ from prufer.names.splitter import split
 from prufer.subtokens import subtokens
 
 _PREFIX = re.compile(r"^(?:r#)?[_$#]*(?:[mMsSgfb]_+(?=[^\W_]))?(?:m(?=[A-Z])|[sfb](?=[A-Z][a-z]))?")
-SWITCHES = word_set("allow disable enable force have ignore keep need show skip use want")
+SWITCHES = word_set("allow check disable do enable force have ignore keep need show skip use want")
 """Verbs that lead the name of an option."""
 _VAGUE = word_set("box decimal enum field impl name number object ptr real ref string")
 # An integer named for one of these is a tally. One named `enabled` or `elapsed` is not.
@@ -21,8 +21,6 @@ _TALLIED = word_set(
 )
 _STAMPED = word_set("created modified started updated")
 _NUMBER = re.compile(r"\b(bool|boolean|byte|char|double|float|long|short|u?int\w*|[fiu]\d+)\b")
-_THIRD_PERSON = {verb: verb + "s" for verb in ("need", "require", "support", "want")}
-_THIRD_PERSON["have"] = "has"
 _IRREGULAR = {
     "begin": "begun",
     "bind": "bound",
@@ -139,8 +137,8 @@ def as_statement(field: Field, name: Name, tags: list[str]) -> str | None:
     first, last = lexicon()[words[0]], lexicon()[words[-1]]
     if words[0] in ("no", "not"):
         return None
-    if words[0] in _THIRD_PERSON and len(words) > 1:
-        return _first_free(field, name, [_THIRD_PERSON[words[0]], _after_first_word(name)])
+    if words[0] in ("need", "want", "require", "support") and len(words) > 1:
+        return _first_free(field, name, [words[0] + "s", _after_first_word(name)])
     is_order = tags[0] == "V" and "v" in first.classes[: 1 + (first.as_action >= first.as_head)]
     is_state = last.classes[:1] in ("a", "e") or words[-2:] == ["in", "progress"]
     is_state |= bool(set(last.classes) & set("aeg")) and last.as_state >= last.as_head / 2
