@@ -2,8 +2,12 @@ import numpy as np
 import pyarrow as pa
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from prufer.models import retrieval
-from prufer.models.encoding import Tokens, encode, whole_vocabulary
+from prufer.models.encoding import Tokens
+from prufer.models.retrieval import Index
+
+
+def tokens(rows):
+    return Tokens.of(pa.chunked_array([rows]), 100)
 
 
 def test_the_nearest_example_is_scikit_learns():
@@ -12,11 +16,17 @@ def test_the_nearest_example_is_scikit_learns():
         [[f"w{word}" for word in random.zipf(1.4, random.integers(20))] for _ in range(300)]
         for _ in range(2)
     )
-    columns = [Tokens.of(pa.chunked_array([rows]), 100) for rows in (known, asked)]
-    vocabulary = whole_vocabulary(columns[0])
-    stored, queries = (encode([c], None, [vocabulary] * 2).inputs[0] for c in columns)
-    found = retrieval.nearest(retrieval.build_index(stored, len(vocabulary)), queries)
+    found, nearness = zip(*Index.of(tokens(known), [""] * 300).nearest(tokens(asked)), strict=True)
 
     peer = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit(known)
     cosines = (peer.transform(asked) @ peer.transform(known).T).toarray()
     np.testing.assert_allclose(cosines[np.arange(300), found], cosines.max(axis=1), atol=1e-6)
+    np.testing.assert_allclose(nearness, cosines.max(axis=1), atol=1e-6)
+
+
+def test_a_training_example_never_finds_itself_or_its_own_group():
+    code = tokens([["a", "b", "c"], ["a", "b", "c", "d"], ["a", "e"], ["f"]])
+    index = Index.of(code, ["first", "second", "third", "fourth"])
+    assert [row for row, _ in index.nearest(code)] == [0, 1, 2, 3]
+    assert [row for row, _ in index.nearest(code, ["x", "x", "y", "y"])] == [2, 2, 0, 0]
+    assert [row for row, _ in index.nearest(code, ["x"] * 4)] == [1, 0, 0, 0]

@@ -9,7 +9,7 @@ from prufer.cli.console import note, progress
 from prufer.cli.train import FOLDER, MODELS, settings_from, training_options
 
 
-@click.command(epilog=f"{MODELS} A name may end in +copy.")
+@click.command(epilog=f"{MODELS} A name may be followed by +copy and +exemplar.")
 @click.argument("dataset", type=FOLDER)
 @click.option("-o", "--output", type=FOLDER, required=True, help="For the runs and the report.")
 @click.option("--model", "models", multiple=True, help="Give it once a model. [default: all]")

@@ -1,6 +1,5 @@
 """Training several presets on one dataset with one budget, and measuring them."""
 
-import dataclasses
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -23,7 +22,7 @@ from prufer.models.settings import Settings
 from prufer.models.summarizer import Summarizer
 from prufer.models.training import Note, read_summaries, train
 
-_COPY = "+copy"
+_ADDITIONS = ("copy", "exemplar")
 _LENGTH_EDGES = (0, 25, 50, 75, 100, 150, 200)
 
 
@@ -43,9 +42,9 @@ def compare(
 ) -> dict[str, Any]:
     """Train ``models``, score them on ``split``, write a report to ``folder`` and give its data.
 
-    A model is a preset's name, with ``+copy`` after it to let that one copy. Differences are
-    tested against ``baseline``: by default ``prufer``, or else the first. Work that an earlier
-    call left in ``folder`` is not done again.
+    A model is a preset's name, with ``+copy`` or ``+exemplar`` to set those for it alone.
+    Differences are tested against ``baseline``: by default ``prufer``, or else the first. Work
+    that an earlier call left in ``folder`` is not done again.
     """
     folder, data, settings = Path(folder), Dataset(dataset), settings or Settings()
     plans = {name: _plan(name, settings) for name in models}
@@ -65,7 +64,7 @@ def compare(
         runs[name] = train(
             dataset, place, model=model, settings=own, device=device, progress=progress, note=note
         )
-        kept = place / f"{split}.txt"
+        kept = runs[name].predictions_path(split)
         if not kept.exists():
             _write_lines(kept, Summarizer(place, device=device).predict(data, split, progress))
         predictions[name] = kept.read_text("utf-8").split("\n")[:-1]
@@ -99,9 +98,14 @@ def compare(
 
 
 def _plan(name: str, settings: Settings) -> tuple[str, Settings]:
-    model = name.removesuffix(_COPY)
-    can_copy = preset(model, settings).encoder is not None
-    return model, dataclasses.replace(settings, copy=name != model or (settings.copy and can_copy))
+    model, *additions = name.split("+")
+    if not set(additions) <= set(_ADDITIONS):
+        raise OptionError(f"{name!r}: a model's name may be followed by +copy and +exemplar")
+    if model in PRESETS and not PRESETS[model].encoder:
+        settings = Settings.of(**vars(settings) | dict.fromkeys(_ADDITIONS, False))
+    settings = Settings.of(**vars(settings) | dict.fromkeys(additions, True))
+    preset(model, settings)  # to refuse a bad name before any training
+    return model, settings
 
 
 def _write_lines(path: Path, lines: list[str]) -> None:

@@ -76,11 +76,6 @@ def fit_vocabularies(columns: Sequence[Tokens], settings: Settings) -> list[Voca
     return [commonest(sum(counts[:-1], summaries))] * len(columns)
 
 
-def whole_vocabulary(column: Tokens) -> Vocabulary:
-    """Give a vocabulary of every word in a column."""
-    return Vocabulary(sorted(column.counts()), reserved=_RESERVED)
-
-
 def encode(
     inputs: Sequence[Tokens], summaries: Tokens | None, vocabularies: Sequence[Vocabulary]
 ) -> Examples:

@@ -28,18 +28,20 @@ class Reading(NamedTuple):
 
 
 class Network(nn.Module):
-    """``sizes`` are those of each input's vocabulary and, last, the summary's."""
+    """``encoder`` reads the first input, and a GRU each of the others.
+
+    ``sizes`` are those of each input's vocabulary and, last, the summary's.
+    """
 
     def __init__(self, encoder: str, sizes: Sequence[int], settings: Settings) -> None:
         super().__init__()
         *inputs, self.size = sizes
         width = settings.width
         self.embedding = Embedding(self.size, width)
+        kinds = [ENCODERS[encoder]] + [SequenceEncoder] * (len(inputs) - 1)
         self.encoders = nn.ModuleList(
-            ENCODERS[encoder](
-                self.embedding if settings.shared else Embedding(size, width), settings
-            )
-            for size in inputs
+            kind(self.embedding if settings.shared else Embedding(size, width), settings)
+            for kind, size in zip(kinds, inputs, strict=True)
         )
         self.decoder: RecurrentDecoder | TransformerDecoder = (
             TransformerDecoder(settings)

@@ -43,10 +43,16 @@ class Input:
     limiter: str | None = "max_length"
     """The scheme's option that takes the limit."""
 
+    alias: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.alias or self.scheme
+
     def column(self, settings: Settings) -> Column:
         """Ask for one item more than is read, which shows whether an example was cut short."""
         limit = {self.limiter: getattr(settings, self.length) + 1} if self.limiter else {}
-        return Column(self.scheme, self.scheme, {**self.options, **limit})
+        return Column(self.name, self.scheme, {**self.options, **limit})
 
     def tokens(self, column: pa.ChunkedArray, settings: Settings) -> Tokens:
         return Tokens.of(column, getattr(settings, self.length), self.splitters)
@@ -61,7 +67,7 @@ class Input:
 class Preset:
     inputs: tuple[Input, ...]
     encoder: str | None = "gru"
-    """A key of ``network.ENCODERS``, or None for retrieval."""
+    """What reads the first input: a key of ``network.ENCODERS``, or None for retrieval."""
 
     pretrains: bool = False
     """Whether the first input's encoder is first trained alone."""
@@ -69,6 +75,7 @@ class Preset:
 
 _PRUFER = Input("syntactic-leaves", "tree_length")
 _TOKENS = Input("tokens", "code_length")
+_EXEMPLAR = replace(_TOKENS, alias="exemplar")  # `Index.exemplars` puts a summary in its place
 _API = Input("api", "tree_length")
 _PATHS = Input("paths", "tree_length", {}, (_label_words, _path_kinds, _label_words), "sample")
 _LOSSLESS = Input("lossless", "code_length", {}, (_lossless_words,), None)
@@ -87,10 +94,16 @@ PRESETS = {
 
 
 def preset(name: str, settings: Settings) -> Preset:
-    """Give a preset by name, with the published calls for ``api`` if the settings say so."""
+    """Give a preset by name, with the inputs that ``published_api`` and ``exemplar`` ask for."""
     if name not in PRESETS:
         raise OptionError(f"there is no model {name!r}; there are {', '.join(PRESETS)}")
     found = PRESETS[name]
+    if not found.encoder and (settings.copy or settings.exemplar):
+        raise OptionError(
+            f"{name} writes no words of its own, so it takes neither copy nor exemplar"
+        )
+    if settings.exemplar:
+        found = replace(found, inputs=(*found.inputs, _EXEMPLAR))
     if settings.published_api:
         published = replace(_API, scheme=PUBLISHED_API)
         return replace(found, inputs=tuple(published if i is _API else i for i in found.inputs))

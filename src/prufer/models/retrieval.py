@@ -1,53 +1,103 @@
-"""The baseline without training: the nearest training example by the cosine of TF-IDF vectors."""
+"""The nearest training example, by the cosine of TF-IDF vectors over the code's words."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from prufer.models.batches import END, Encoded
+from prufer.files import read_json
+from prufer.models.batches import UNKNOWN
+from prufer.models.encoding import Tokens
+from prufer.models.run import read_tensors, write_tensors, write_text
+from prufer.schemes import Vocabulary
 
+_VECTORS, _TERMS, _SUMMARIES = "index.safetensors", "index-terms.json", "index-summaries.json"
 _QUERIES = 128  # at a time
 
 
-def build_index(column: Encoded, size: int) -> dict[str, Tensor]:
-    """Give the training examples' unit vectors, over a vocabulary of ``size``, as sparse rows."""
-    rows, terms, weights = _term_frequencies(column, size)
-    count = len(column.lengths)
-    idf = torch.log((1 + count) / (1 + terms.bincount(minlength=size))) + 1
-    weights = weights * idf[terms]
-    norms = torch.zeros(count).index_add(0, rows, weights**2).sqrt()
-    starts = torch.searchsorted(rows, torch.arange(count))
-    return {"idf": idf, "terms": terms, "starts": starts, "weights": weights / norms[rows]}
+@dataclass(frozen=True)
+class Index:
+    """The training examples' summaries, and their unit vectors as the rows of a sparse matrix."""
 
+    terms: Vocabulary
+    vectors: dict[str, Tensor]
+    summaries: list[str]
 
-def nearest(index: dict[str, Tensor], column: Encoded) -> list[int]:
-    """Give the number of the training example nearest to each of these; of equals, the first."""
-    idf, count = index["idf"], len(column.lengths)
-    rows, terms, weights = _term_frequencies(column, len(idf))
-    weights = weights * idf[terms]
-    found: list[int] = []
-    for start in range(0, count, _QUERIES):
-        low, high = torch.searchsorted(rows, torch.tensor([start, start + _QUERIES]))
-        queries = torch.zeros(len(idf), _QUERIES)
-        queries[terms[low:high], rows[low:high] - start] = weights[low:high]
-        # A weighted bag of embeddings is the product of a sparse and a dense matrix.
-        cosines = functional.embedding_bag(
-            index["terms"],
-            queries,
-            index["starts"],
-            mode="sum",
-            per_sample_weights=index["weights"],
+    @staticmethod
+    def of(code: Tokens, summaries: list[str]) -> "Index":
+        terms, count = Vocabulary(sorted(code.counts())), len(summaries)
+        rows, ids, weights = _term_frequencies(code, terms)
+        idf = torch.log((1 + count) / (1 + ids.bincount(minlength=len(terms)))) + 1
+        weights = _unit(rows, weights * idf[ids])
+        starts = torch.searchsorted(rows, torch.arange(count))
+        return Index(
+            terms, {"idf": idf, "ids": ids, "starts": starts, "weights": weights}, summaries
         )
-        found += cosines.argmax(0).tolist()
-    return found[:count]
+
+    @staticmethod
+    def load(folder: Path) -> "Index":
+        vectors, _ = read_tensors(folder / _VECTORS)
+        return Index(Vocabulary.load(folder / _TERMS), vectors, read_json(folder / _SUMMARIES))
+
+    def save(self, folder: Path) -> None:
+        self.terms.save(folder / _TERMS)
+        write_tensors(folder / _VECTORS, self.vectors)
+        write_text(folder / _SUMMARIES, json.dumps(self.summaries, indent=0))
+
+    def nearest(self, code: Tokens, groups: list[str] | None = None) -> list[tuple[int, float]]:
+        """Give each example's nearest training example (of equals, the first) and their cosine.
+
+        For the training examples themselves, pass their ``groups``: each then looks outside its
+        own, as new code must, and with only one group, at any example but itself.
+        """
+        idf, count = self.vectors["idf"], len(code.lengths)
+        rows, ids, weights = _term_frequencies(code, self.terms)
+        weights = _unit(rows, weights * idf[ids])
+        if groups:
+            names, numbers = np.unique(groups, return_inverse=True)
+            group = torch.from_numpy(numbers) if len(names) > 1 else torch.arange(count)
+        found: list[tuple[int, float]] = []
+        for start in range(0, count, _QUERIES):
+            end = min(start + _QUERIES, count)
+            low, high = torch.searchsorted(rows, torch.tensor([start, end]))
+            queries = torch.zeros(len(idf), end - start)
+            queries[ids[low:high], rows[low:high] - start] = weights[low:high]
+            # A weighted bag of embeddings is the product of a sparse and a dense matrix.
+            cosines = functional.embedding_bag(
+                self.vectors["ids"],
+                queries,
+                self.vectors["starts"],
+                mode="sum",
+                per_sample_weights=self.vectors["weights"],
+            )
+            if groups:
+                cosines.masked_fill_(group[:, None] == group[start:end], -1)
+            best, which = cosines.max(0)
+            found += zip(which.tolist(), best.tolist(), strict=True)
+        return found
+
+    def exemplars(self, code: Tokens, limit: int, groups: list[str] | None = None) -> Tokens:
+        """Give the nearest examples' summaries as an input, each after a token for how near."""
+        rows = [
+            [f"<cosine {cosine:.1f}>", *self.summaries[row].split()]
+            for row, cosine in self.nearest(code, groups)
+        ]
+        return Tokens.of(pa.chunked_array([rows]), limit + 1)
 
 
-def _term_frequencies(column: Encoded, size: int) -> tuple[Tensor, Tensor, Tensor]:
+def _term_frequencies(code: Tokens, terms: Vocabulary) -> tuple[Tensor, Tensor, Tensor]:
     """Give (example, term, 1 + log count) for the known terms, sorted."""
-    rows = np.repeat(np.arange(len(column.lengths)), column.lengths)
-    terms = column.ids[column.tokens, 0]
-    keys, counts = map(
-        torch.from_numpy, np.unique((rows * size + terms)[terms > END], return_counts=True)
-    )
-    return keys // size, keys % size, 1 + counts.log()
+    rows = np.repeat(np.arange(len(code.lengths)), code.lengths)
+    ids = np.array(terms.lookup(word for [word] in code.pieces), np.int64)[code.indices]
+    found = np.unique((rows * len(terms) + ids)[ids != UNKNOWN], return_counts=True)
+    keys, counts = map(torch.from_numpy, found)
+    return keys // len(terms), keys % len(terms), 1 + counts.log()
+
+
+def _unit(rows: Tensor, weights: Tensor) -> Tensor:
+    return weights / rows.bincount(weights**2).sqrt()[rows]

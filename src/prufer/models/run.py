@@ -11,13 +11,14 @@ import torch
 from torch import Tensor
 
 from prufer.corpus import Recipe
+from prufer.corpus.splits import SPLITS
 from prufer.errors import FormatError, OptionError, PruferError
 from prufer.files import PathLike, check_version, read_json, written_whole
 from prufer.models.presets import Preset, preset
 from prufer.models.settings import Settings
 
 FORMAT, FORMAT_VERSION = "prufer-run", 1
-RECORD, WEIGHTS, SUMMARIES = "run.json", "weights.safetensors", "summaries.json"
+RECORD, WEIGHTS = "run.json", "weights.safetensors"
 
 
 @dataclass
@@ -46,10 +47,14 @@ class Run:
     @property
     def vocabulary_paths(self) -> list[Path]:
         """Give the file of each input's vocabulary and, last, of the summary's."""
-        names = [*(column.scheme for column in self.preset.inputs), "summary"]
-        if self.settings.shared or not self.preset.encoder:
+        names = [*(column.name for column in self.preset.inputs), "summary"]
+        if self.settings.shared:
             return [self.folder / "vocabulary.json"] * len(names)
         return [self.folder / f"vocabulary-{name}.json" for name in names]
+
+    def predictions_path(self, split: str) -> Path:
+        """Give the file in which a comparison keeps this run's summaries of a split."""
+        return self.folder / f"{split}.txt"
 
     @staticmethod
     def load(folder: PathLike) -> "Run":
@@ -73,7 +78,10 @@ class Run:
         write_text(self.folder / RECORD, json.dumps(data, indent=2) + "\n")
 
     def claim(self) -> "Run":
-        """Start this run in its folder, or give the same run if it is there already."""
+        """Start this run in its folder, or give the same run if it is there already.
+
+        The beam and its length penalty play no part in training, so they may change.
+        """
         if not (self.folder / RECORD).exists():
             self.folder.mkdir(parents=True, exist_ok=True)
             if any(path.suffix != ".partial" for path in self.folder.iterdir()):
@@ -85,13 +93,15 @@ class Run:
             {"model": run.model, "dataset": run.dataset, **vars(run.settings)}
             for run in (found, self)
         )
-        changes = [
-            f"{key} {there[key]}, not {here[key]}" for key in here if here[key] != there[key]
-        ]
-        if changes:
-            raise PruferError(
-                f"{self.folder} holds another run ({'; '.join(changes)}); name a new folder"
-            )
+        changed = [key for key in here if here[key] != there[key]]
+        if not set(changed) <= {"beam", "length_penalty"}:
+            changes = "; ".join(f"{key} {there[key]}, not {here[key]}" for key in changed)
+            raise PruferError(f"{self.folder} holds another run ({changes}); name a new folder")
+        if changed:
+            for split in SPLITS:
+                self.predictions_path(split).unlink(missing_ok=True)
+            found.settings = self.settings
+            found.save()
         return found
 
 

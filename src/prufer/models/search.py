@@ -15,6 +15,7 @@ Progress = Callable[[int, int], None]
 """Told how much is done, and how much there is."""
 
 _BLOCK = 64
+_GRACE = 4
 
 
 def predict(
@@ -38,7 +39,8 @@ def beam_search(network: Network, inputs: list[Field], settings: Settings) -> li
     """Give each example's best summary, as indices into ``Examples.words``.
 
     A summary's score is its log-probability over its length to the power ``length_penalty``. An
-    example leaves the batch when no unfinished summary scores above its best finished one.
+    example leaves the batch when no unfinished summary could pass its best finished one, even if
+    ``_GRACE`` more words came at no cost.
     """
     reading, state = network.read(inputs)
     reading, slot_words = network.slotted(reading)
@@ -65,8 +67,9 @@ def beam_search(network: Network, inputs: list[Field], settings: Settings) -> li
         best_scores[examples[better]] = score[better]
         best[examples[better], :length] = written[better, beam[better], 1:]
 
-        hopeful = scores.masked_fill(ended, -math.inf).amax(1) > best_scores[examples]
         sums = sums.masked_fill(ended, -math.inf)
+        hopes = sums.amax(1) / (length + _GRACE) ** settings.length_penalty
+        hopeful = hopes > best_scores[examples]
         if not hopeful.any():
             break
         if not hopeful.all():

@@ -24,6 +24,7 @@ class Settings:
     min_count: int = 2
     shared: bool = True
     copy: bool = False
+    exemplar: bool = False
     published_api: bool = False
 
     tree_length: int = 100
@@ -42,7 +43,7 @@ class Settings:
     seed: int = 0
 
     beam: int = 5
-    length_penalty: float = 1.0
+    length_penalty: float = 1.25
     no_repeat: int = 3
 
     def __post_init__(self) -> None:

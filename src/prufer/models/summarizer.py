@@ -8,13 +8,13 @@ import pyarrow as pa
 
 from prufer.corpus import Column, Dataset, function_rows, source_rows
 from prufer.errors import FormatError, PruferError
-from prufer.files import PathLike, read_json
+from prufer.files import PathLike
 from prufer.metrics import detokenize
-from prufer.models import retrieval
 from prufer.models.encoding import Tokens, encode
 from prufer.models.network import Network
 from prufer.models.presets import PUBLISHED_API
-from prufer.models.run import SUMMARIES, WEIGHTS, Run, choose_device, read_tensors
+from prufer.models.retrieval import Index
+from prufer.models.run import WEIGHTS, Run, choose_device, read_tensors
 from prufer.models.search import Progress, predict
 from prufer.schemes import Vocabulary
 
@@ -31,18 +31,18 @@ class Summarizer:
         self.settings = self.run.settings
         if beam is not None:
             self.settings = dataclasses.replace(self.settings, beam=beam)
-        self.vocabularies = [Vocabulary.load(path) for path in self.run.vocabulary_paths]
         self.network: Network | None = None
-        weights, _ = read_tensors(self.run.folder / WEIGHTS)
-        if encoder := self.run.preset.encoder:
+        encoder = self.run.preset.encoder
+        if self.settings.exemplar or not encoder:
+            self.index = Index.load(self.run.folder)
+        if encoder:
+            self.vocabularies = [Vocabulary.load(path) for path in self.run.vocabulary_paths]
             self.network = Network(encoder, [len(v) for v in self.vocabularies], self.settings)
             try:
-                self.network.load_state_dict(weights)
+                self.network.load_state_dict(read_tensors(self.run.folder / WEIGHTS)[0])
             except RuntimeError:
                 raise FormatError(f"{run}: the weights do not fit the run's other files") from None
             self.network.to(choose_device(device))
-        else:
-            self._index, self._summaries = weights, read_json(self.run.folder / SUMMARIES)
 
     def summarize(self, sources: Sequence[str], language: str) -> list[str]:
         """Give a summary for each source, which holds one function."""
@@ -73,15 +73,16 @@ class Summarizer:
     def _sentences(self, table: pa.Table) -> list[str]:
         if not len(table):
             return []
-        inputs = [i.tokens(table[i.scheme], self.settings) for i in self.run.preset.inputs]
+        inputs = [i.tokens(table[i.name], self.settings) for i in self.run.preset.inputs]
         if self.run.recipe.target == "name":
             return [" ".join(words) for words in self._words(inputs)]
         sentences = map(detokenize, self._words(inputs))
         return [text if text.endswith((".", "?", "!")) else text + "." for text in sentences]
 
     def _words(self, inputs: list[Tokens], progress: Progress | None = None) -> list[list[str]]:
+        if not self.network:
+            return [self.index.summaries[row].split() for row, _ in self.index.nearest(inputs[0])]
+        if self.settings.exemplar:
+            inputs[-1] = self.index.exemplars(inputs[-1], self.settings.summary_length)
         examples = encode(inputs, None, self.vocabularies)
-        if self.network:
-            return predict(self.network, examples, self.settings, progress)
-        nearest = retrieval.nearest(self._index, examples.inputs[0])
-        return [self._summaries[row].split() for row in nearest]
+        return predict(self.network, examples, self.settings, progress)

@@ -1,7 +1,6 @@
 """From a dataset to a run."""
 
 import dataclasses
-import json
 import math
 import shutil
 from collections.abc import Callable
@@ -11,16 +10,16 @@ import pyarrow as pa
 import torch
 
 from prufer.corpus import Dataset
-from prufer.errors import OptionError, PruferError
+from prufer.errors import PruferError
 from prufer.files import PathLike
 from prufer.metrics import tokenize
-from prufer.models import retrieval
 from prufer.models.batches import Examples
-from prufer.models.encoding import Tokens, encode, fit_vocabularies, whole_vocabulary
+from prufer.models.encoding import Tokens, encode, fit_vocabularies
 from prufer.models.loop import CHECKPOINT, Loop, Row
 from prufer.models.network import Network
 from prufer.models.presets import PUBLISHED_API, preset
-from prufer.models.run import SUMMARIES, WEIGHTS, Run, choose_device, write_tensors, write_text
+from prufer.models.retrieval import Index
+from prufer.models.run import Run, choose_device
 from prufer.models.search import Progress
 from prufer.models.settings import Settings
 
@@ -45,8 +44,6 @@ def train(
     """
     data, settings, chosen = Dataset(dataset), settings or Settings(), choose_device(device)
     learns = preset(model, settings).encoder is not None
-    if settings.copy and not learns:
-        raise OptionError(f"{model} writes no words of its own, so it cannot copy")
     summaries = read_summaries(data, "train")
     references = read_summaries(data, "validation") if learns else []
     run = Run(Path(folder), model, settings, data.recipe, data.manifest["fingerprint"])
@@ -59,17 +56,19 @@ def train(
         return run
 
     columns = [column.read(data, "train", settings) for column in inputs]
-    run.cut = {column.scheme: tokens.cut for column, tokens in zip(inputs, columns, strict=True)}
+    held_out = [column.read(data, "validation", settings) for column in inputs] if learns else []
+    if settings.exemplar or not learns:
+        index = Index.of(columns[-1], summaries)
+        index.save(run.folder)
+    if settings.exemplar:
+        groups = data.read("train", ["group"])["group"].to_pylist()
+        columns[-1] = index.exemplars(columns[-1], settings.summary_length, groups)
+        held_out[-1] = index.exemplars(held_out[-1], settings.summary_length)
+    run.cut = {column.name: tokens.cut for column, tokens in zip(inputs, columns, strict=True)}
     if learns:
         run.device = chosen.type
         with torch.random.fork_rng():
-            _learn(run, data, columns, summaries, references, chosen, progress, note)
-    else:
-        vocabulary = whole_vocabulary(columns[0])
-        vocabulary.save(run.vocabulary_paths[0])
-        [encoded] = encode(columns, None, [vocabulary] * 2).inputs
-        write_tensors(run.folder / WEIGHTS, retrieval.build_index(encoded, len(vocabulary)))
-        write_text(run.folder / SUMMARIES, json.dumps(summaries, indent=0))
+            _learn(run, columns, summaries, held_out, references, progress, note, chosen)
     run.finished = True
     run.save()
     (run.folder / CHECKPOINT).unlink(missing_ok=True)
@@ -92,13 +91,13 @@ def summary_tokens(summaries: list[str], settings: Settings) -> Tokens:
 
 def _learn(
     run: Run,
-    data: Dataset,
     columns: list[Tokens],
     summaries: list[str],
+    held_out: list[Tokens],
     references: list[str],
-    device: torch.device,
     progress: Progress,
     note: Note,
+    device: torch.device,
 ) -> None:
     settings, model = run.settings, run.preset
     wanted = summary_tokens(summaries, settings)
@@ -107,7 +106,6 @@ def _learn(
     for path, vocabulary in dict(zip(run.vocabulary_paths, vocabularies, strict=True)).items():
         vocabulary.save(path)
     training = encode(columns, wanted, vocabularies)
-    held_out = [column.read(data, "validation", settings) for column in model.inputs]
     validation = encode(held_out, summary_tokens(references, settings), vocabularies)
 
     def new_network(inputs: int) -> Network:

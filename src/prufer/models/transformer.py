@@ -107,10 +107,11 @@ class TransformerDecoder(nn.Module):
         self.norm = nn.LayerNorm(settings.width)
 
     def start(self, memories: list[Memory]) -> tuple[list[Tensor], list[Tensor]]:
-        [memory] = memories
-        sources = [layer.cross.key_value(memory.states) for layer in self.layers]
+        states = torch.cat([memory.states for memory in memories], 1)
+        mask = torch.cat([memory.mask for memory in memories], 1)
+        sources = [layer.cross.key_value(states) for layer in self.layers]
         nothing_seen = [source[:, None, :0] for source in sources]
-        return [memory.mask[:, None, None], *sources], nothing_seen
+        return [mask[:, None, None], *sources], nothing_seen
 
     def forward(
         self, previous: Tensor, fixed: list[Tensor], state: list[Tensor]
