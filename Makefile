@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 demo: .venv/installed
 	$(BIN)/prufer encode examples/Kiln.java --unit function --scheme syntactic
-	$(BIN)/prufer show examples/Kiln.java
+	$(BIN)/prufer show examples/Kiln.java --function stoke
 
 test: .venv/installed-test
 	$(BIN)/ruff check .
@@ -13,6 +13,11 @@ test: .venv/installed-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
+
+bench: .venv/installed-test
+	$(BIN)/python benchmarks/speed.py --publish \
+		--folder "$(or $(FOLDER),$(error name a folder of Java files: make bench FOLDER=...))" \
+		$(if $(METHODS),--methods "$(METHODS)")
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -15,7 +15,8 @@ import igraph
 import plain
 import tree_sitter
 import tree_sitter_java
-from timing import PRUFER, command, each, faster, near
+from publish import publish
+from timing import PRUFER, TABLE, command, each, faster, near
 
 import prufer
 from prufer import codec
@@ -165,7 +166,10 @@ if __name__ == "__main__":
     options.add_argument("--folder", type=Path, required=True, help="Java files")
     options.add_argument("--methods", type=Path, help="TL-CodeSum's test.token.code")
     options.add_argument("--only", nargs="+", choices=GROUPS, default=GROUPS)
+    options.add_argument("--publish", action="store_true", help="rewrite the docs' table and chart")
     arguments = options.parse_args()
-    print("| Work | Against | Ratio | Our time |\n|---|---|---|---|")
+    print(*TABLE, sep="\n")
     for name in arguments.only:
         GROUPS[name](arguments)
+    if arguments.publish:
+        publish(TABLE)

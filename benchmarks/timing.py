@@ -8,6 +8,7 @@ from collections import deque
 from pathlib import Path
 
 PRUFER = str(Path(sys.executable).with_name("prufer"))
+TABLE = ["| Work | Against | Ratio | Our time |", "|---|---|--:|--:|"]
 
 
 def best_times(*jobs, rounds=5):
@@ -49,4 +50,5 @@ def near(work, floor, ours, theirs, **options):
 
 def row(work, peer, ratio, seconds):
     time_taken = f"{seconds:.2f} s" if seconds >= 0.1 else f"{1000 * seconds:.1f} ms"
-    print(f"| {work} | {peer} | {ratio} | {time_taken} |", flush=True)
+    TABLE.append(f"| {work} | {peer} | {ratio} | {time_taken} |")
+    print(TABLE[-1], flush=True)

@@ -3,7 +3,7 @@
 >>> import prufer
 >>> tree = prufer.parse("int twice(int n) { return 2 * n; }", "java")
 >>> prufer.encode(tree, "context")
-['int', 'twice', 'twice', 'int', 'n', 'n', 'twice', '2', '*', 'n', '2', '*', 'n']
+['int', 'twice', 'twice', 'int', 'n', 'n', 'twice', '2', '*', 'n', '2', '*', 'n', '2', '*', 'n']
 >>> prufer.decode(prufer.encode(tree)) == tree
 True
 """

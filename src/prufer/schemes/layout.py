@@ -23,6 +23,7 @@ LISTED = 4  # the next of the layout's listed literals
 MARKED = 5  # MARKED + i: the kind behind the layout's i-th mark; the last mark goes with the text
 MARKED_TEXT = MARKED + 3
 
+MAX_NODES = 1 << 31 - FORM_BITS
 MAX_TOKENS = 50_000_000
 UNBOUNDED = 2**62
 NO_INTS: Ints = np.empty(0, np.int32)

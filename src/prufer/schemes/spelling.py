@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prufer.errors import LimitError
 from prufer.jit import Ints, Longs, kernel
 from prufer.schemes.layout import (
     CLOSE,
@@ -18,6 +19,7 @@ from prufer.schemes.layout import (
     LISTED,
     MARKED,
     MARKED_TEXT,
+    MAX_NODES,
     OPEN,
     Options,
     Scheme,
@@ -131,6 +133,8 @@ def _expand(
 
 def spell(trees: Columns, scheme: Scheme, options: Options, *, nodes: bool = False) -> Spelled:
     """Lay the trees out by the scheme, and write the slots as the options say."""
+    if len(trees._parents) > MAX_NODES and np.diff(trees._offsets).max() > MAX_NODES:
+        raise LimitError(f"a tree has more than {MAX_NODES:,} nodes")
     layout = scheme.layout(trees, options)
     band = len(trees._strings)
     text_base = band if options.subtokens else 0
