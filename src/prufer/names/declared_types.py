@@ -20,7 +20,8 @@ _PATTERNS: dict[Kind, str] = {
     "void": "void",
     "unknown": "any|unknown|never|dynamic",
     "callable": r"(func|fn|unsafe|extern|delegate|Fn(Mut|Once)?)\b.*|.*(=>|\*[\w ]*\)\s*\().*"
-    r"|F|PFN\w+|Action|Method|MethodHandle|(Action|Event|signal)\s*<.*|(EventEmitter|Signal)\b.*"
+    r"|F|PFN\w+|Action|Method|MethodHandle|(EventEmitter|Signal)\b.*"
+    r"|(Action|Effect|Event|LazyArg|signal|Thunk)\s*<.*"
     r"|\w*(?i:function|functor|func|fn|fun|proc|callback|_cb|handler|hook|listener|delegate"
     r"|runnable|callable|consumer|supplier|predicate|operator|comparator)"
     r"(_t|_f|_pt|_?(?i:ptr|type))?\s*(<.*>)?\s*\**",
@@ -29,7 +30,7 @@ _PATTERNS: dict[Kind, str] = {
     r"|q?atomic_?(int|integer|long|[iu]\d+|[iu]size))",
     "text": r"(?i:\w?string(_view)?|str|CharSequence|\w?char\s*(\*|\[.*\]))",
     "collection": r".*\[.*\].*|\w*(?i:list|set|vector|vec|deque|queue|array|collection|map|stack"
-    r"|iterable|enumerable|dictionary)\s*<.*|(Array|Linked|Hash|Tree|QString)?(List|Set|Map)|Vector",
+    r"|iterable|enumerable|dictionary)\s*<.*|\w*(List|Set|Map)|Vector",
 }
 _KINDS = [(kind, re.compile(pattern, re.DOTALL)) for kind, pattern in _PATTERNS.items()]
 _LONGEST = 300  # the kind shows in a type's outer layers, and the patterns backtrack

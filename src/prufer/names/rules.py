@@ -24,12 +24,14 @@ _FIXED_BY_PLATFORM = {
 }
 _FIXED_BY_PLATFORM["tsx"] = _FIXED_BY_PLATFORM["typescript"]
 
-# Words that name a place in a data structure, or that code uses as nouns.
+# Words that name a place in a data structure, that code uses as nouns, or that are past
+# tenses, which the lexicon does not tell from participles.
 _ESTABLISHED = CONVENTIONAL | word_set(
-    """ambient boolean callable completer const curl debug default definer download executable false
-    first flusher forwarder gaussian groovy id inner last lite lower make max maximum mid min
-    minimum multi observable opaque other outer random redo redraw register reserved semantic shot
-    simplex sizer static sync took trans transferable undo unused upper visual"""
+    """ambient began boolean callable came completer const curl debug default definer download
+    executable false first flusher forwarder gaussian groovy id inner last lite lower make max
+    maximum mid min minimum multi observable opaque other outer ran random redo redraw register
+    reserved semantic shot simplex sizer static sync took trans transferable undo unused upper
+    visual went"""
 )
 # Things that are named for the action that they start, stand for, measure or limit.
 _NAMED_FOR_ACTIONS = word_set(
@@ -37,20 +39,20 @@ _NAMED_FOR_ACTIONS = word_set(
     checkbox cmd cnt code command config context cost count counter ctx date deadline delay depth
     dialog dir duration err error executor expr expression factory fail failure fd field filter flag
     fn func function future handle handler hook icon id idx index info interval key kind label latch
-    latency len length level limit link list listener lock log manager map mask menu method micros
-    millis mode ms msg mutex nanos ns offset op operation opt option order panel param parameter
-    path pattern period point policy pos position probability proc progress promise ptr queue rate
-    reason req result retries revision rule sec seconds service set settings shortcut signal size
-    sql stack state statement stats status stmt strategy stream success thread threshold time
-    timeout timer timestamp token tool type url version window"""
+    latency len length level limit line link list listener lock log manager map mask menu method
+    micros millis mode ms msg mtx mu mutex nanos ns offset op operation opt option order panel param
+    parameter path pattern period point policy pos position probability proc progress promise ptr
+    queue rate reason req result retries revision rule sec seconds serial service set settings
+    shortcut signal size sql stack stamp state statement stats status stmt strategy stream success
+    thread threshold time timeout timer timestamp token tool type url version window"""
 )
 # These are too, unless the pair is a known command: `shutdownMessage`, but `sendMessage`.
 _OFTEN_NAMED_FOR_ACTIONS = word_set("event item job message query request response task")
-# A field of such a type performs an action, or holds the answers to a question.
+# A field of such a type performs or guards an action, or holds the answers to a question.
 _ACTING_TYPES = word_set(
-    """action bool boolean box button callback chan checkbox command dialog event field flag func
-    function future icon item label latch listener menu method query signal state statement task
-    timer widget"""
+    """action bool boolean box button callback chan checkbox command cond condition deferred dialog
+    event field flag func function future icon item label latch listener lock menu method mutex
+    pattern promise query regex semaphore signal state statement task timer widget"""
 )
 # What applications act on. The lexicon's projects are mostly tools, and say little of these.
 _OBJECTS = word_set("customer email invoice mail payment photo report user video")
@@ -144,7 +146,7 @@ def _present_verb(field: Field, name: Name, words: list[str]) -> str | None:
         return None
     # C had no boolean type, and integers still stand in for one.
     is_c_integer = field.language in ("c", "cpp") and field.kind == "integer"
-    if is_c_integer and first in SWITCHES:
+    if is_c_integer and (first in SWITCHES or len(words) > 2):
         return None
     if len(words) == 2 and field.kind != "collection" and _takes_as_object(first, last):
         return first
@@ -157,8 +159,8 @@ def _present_verb(field: Field, name: Name, words: list[str]) -> str | None:
             return None if is_c_integer else word
     if field.kind == "collection" or set(lexicon()[last].classes[:2]) & set("eg"):
         return None  # `includePatterns` and `emitPending` say what something is for
-    if len(words) > 3 and "P" not in tags:
-        return None  # so long a name is a chain of modifiers
+    if len(words) > (3 if field.kind in ("text", "integer") else 2):
+        return None  # so long a name is a chain of modifiers, or stands for a function
     return first if _seldom_modifies(first, tags[0]) else None
 
 
