@@ -74,6 +74,7 @@ def test_findings(members, rule, suggestion):
             "void (*create)(int); std::function<void()> recycle; static constexpr bool ok = 1;",
         ),
         ("java", "JButton sendMessage; byte[] readBuffer; long loadTime; String mergeMessage;"),
+        ("java", "File saveFile; int buildNumber;"),
         ("java", "long readMessages, createRevision; Map<K, V> initProperties; String make;"),
         ("c", "int is_valid, use_cache, do_check; unsigned has_data : 1;"),
         ("csharp", "const bool Verbose = true; static readonly int Recycle; Action Delete;"),
