@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import logging
 import os
 import secrets
 from collections.abc import Iterator
@@ -13,6 +14,9 @@ from typing import IO, Any
 from prufer.errors import EncodingError, FormatError, OptionError
 
 PathLike = str | os.PathLike[str]
+
+# Or it would print a warning of its own about bytes that `to_text` goes on to refuse.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def codec_name(encoding: str | None) -> str | None:

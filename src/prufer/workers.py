@@ -115,7 +115,8 @@ def _pool(workers: int) -> Any:
 
     # Ctrl-C reaches every process of a job, and is the parent's to answer.
     deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-    return get_reusable_executor(workers, timeout=_IDLE_SECONDS, **deaf)
+    no_blas_threads = {"OPENBLAS_NUM_THREADS": "1"}  # they would spin while NumPy is imported
+    return get_reusable_executor(workers, timeout=_IDLE_SECONDS, env=no_blas_threads, **deaf)
 
 
 def _died(future: Future[R]) -> bool:

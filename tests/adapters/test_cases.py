@@ -98,6 +98,12 @@ def test_no_cast_of_a_signed_operand_but_to_a_primitive_type(inside, sign):
     )
 
 
+@pytest.mark.parametrize("before", ["return", "return ", "assert ", "x = 1 > ", "f(1, "])
+def test_no_false_cast_whatever_comes_before(before):
+    source = f"{before}(a) - b * c{')' * before.count('(')};"
+    assert "cast_expression" not in prufer.parse(source, "java").kinds
+
+
 def test_java_as_published_datasets_spell_it():
     spaced = prufer.parse('List < List < T > > a = b > > 1 > > > f ( "> >" ) ;', "java")
     assert spaced == prufer.parse('List<List<T>> a = b >> 1 >>> f("> >");', "java")

@@ -21,7 +21,7 @@ Unit = Literal["auto", "file", "function"]
 OnError = Literal["raise", "report"]
 _UNITS, _ON_ERROR = ("auto", "file", "function"), ("raise", "report")
 _DEFAULTS = Settings()
-_CHUNK = 2_000_000  # bytes of source that are built at once, which bounds the working memory
+_CHUNK = 8_000_000  # bytes of source that are built at once, which bounds the working memory
 
 
 def parse(

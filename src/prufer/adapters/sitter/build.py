@@ -102,7 +102,9 @@ def _rows(events: Ints, data: Bytes, roles: Shorts, names: Shorts, placeholders:
             rows[row, _START], rows[row, _END], rows[row, _TEXT] = start, end, _NO_TEXT
             if role & TOKEN:
                 continue
-            if mark == LEAF_SPAN:
+            if mark == LEAF_SPAN and placeholders < 0 and not role & DIRECTIVE:  # the usual case
+                rows[row, _TEXT] = _SOURCE_TEXT if end > start else _NO_TEXT
+            elif mark == LEAF_SPAN:
                 _make_leaf(rows[row], data, roles[kind], placeholders)
             else:
                 rows[row, _TEXT] = _INNER
@@ -172,7 +174,8 @@ def build(
     offsets = np.empty(trees + 1, np.int64)
     columns = np.empty((3, len(rows)), np.int32)
     spans = np.empty((len(rows) if with_spans else 0, 2), np.int32)
-    above = np.full(len(rows) + 1, -1, np.int32)  # the latest node at each depth, from -1 on
+    above = np.empty(len(rows) + 1, np.int32)  # the latest node at each depth, from -1 on
+    above[0] = -1
     n = tree = 0
     for row in range(len(rows)):
         name, depth, text = rows[row, _NAME], rows[row, _DEPTH], rows[row, _TEXT]

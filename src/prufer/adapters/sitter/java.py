@@ -9,8 +9,15 @@ from prufer.adapters.languages import JAVA
 from prufer.adapters.sitter.grammar import Grammar
 from prufer.adapters.sitter.walk import LEAF_SPAN, find, walk
 
-# The end of `(a.b) -` or `(a & b) +`; the slash is that of a comment before the sign.
-_MAYBE_NO_CAST = re.compile(rb"\)(?<![()\]\"]\))(?<![()\]\"] \))\s*+(?:[-+]|/[*/])")
+# `(a.b) -` or `(a & b) +`, where the parenthesis follows no name but a keyword.
+_MAYBE_NO_CAST = re.compile(
+    rb"\((?=[\w\s.&$\x80-\xff]++\)\s*+(?:[-+]|/[*/]))(?:(?<!\w\()(?<!\w \()"
+    + b"".join(
+        rb"|(?<=%b\()|(?<=%b \()" % (word, word)
+        for word in (b"return", b"case", b"yield", b"assert")
+    )
+    + b")"
+)
 # Currency signs, and packages named like a contextual keyword.
 _REFUSED_IN_NAMES = re.compile(
     rb"\xc2[\xa2-\xa5]|\xe2\x82[\xa0-\xbf]|\b(?:module|open|record|sealed|with)(?= ?\.)"
