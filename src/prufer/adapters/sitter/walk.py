@@ -16,22 +16,21 @@ CLOSE, LEAF_SPAN, OPEN_SPAN, TREE = -1, -2, -3, -4
 def walk(root: Node, actions: list[int], events: list[int]) -> None:
     """Append the events of a subtree."""
     cursor: Any = root.walk()
-    down, right, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
     while True:
-        node = cursor.node
-        kind = node.kind_id
+        kind = cursor.node.kind_id
         events.append(kind)
         if action := actions[kind]:
-            if action == ENTER and down():
+            if action == ENTER and cursor.goto_first_child():
                 continue
-            if action == SPAN_AND_ENTER and down():
+            node = cursor.node
+            if action == SPAN_AND_ENTER and cursor.goto_first_child():
                 events += (OPEN_SPAN, node.start_byte, node.end_byte)
                 continue
             events.append(LEAF_SPAN)
             events.append(node.start_byte)
             events.append(node.end_byte)
-        while not right():
-            if not up():
+        while not cursor.goto_next_sibling():
+            if not cursor.goto_parent():
                 return
             events.append(CLOSE)
 
@@ -51,7 +50,6 @@ def find(
     """
     next_mark = -1
     cursor: Any = root.walk()
-    down, right, up = cursor.goto_first_child, cursor.goto_next_sibling, cursor.goto_parent
     found = []
     while True:
         node = cursor.node
@@ -60,8 +58,8 @@ def find(
         if node.descendant_count > smallest:
             if mark and next_mark < (start := node.start_byte):
                 next_mark = match.start() if (match := mark.search(data, start)) else len(data)
-            if (not mark or next_mark < node.end_byte) and down():
+            if (not mark or next_mark < node.end_byte) and cursor.goto_first_child():
                 continue
-        while not right():
-            if not up():
+        while not cursor.goto_next_sibling():
+            if not cursor.goto_parent():
                 return found
