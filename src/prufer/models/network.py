@@ -95,9 +95,9 @@ class Network(nn.Module):
         chances = self.output(features[:, :, 0]).softmax(-1)
         if self.pointer:
             gate, places = self.pointer(features, written, *reading.copyable)
-            gate, places, slots = gate[:, :, 0].sigmoid(), places[:, :, 0], reading.copyable[0]
-            chances = functional.pad(chances.mul_(1 - gate), (0, slots.size(1)))
-            chances.scatter_add_(2, slots[:, None].expand_as(places), gate * places.exp())
+            gate, places, slots = gate[:, :, 0], places[:, :, 0], reading.copyable[0]
+            chances = functional.pad(chances.mul_((-gate).sigmoid()), (0, slots.size(1)))
+            chances.scatter_add_(2, slots[:, None].expand_as(places), gate.sigmoid() * places.exp())
         return chances, state
 
     def slotted(self, reading: Reading) -> tuple[Reading, Tensor | None]:

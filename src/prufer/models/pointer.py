@@ -4,6 +4,7 @@ import math
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import pad
 
 from prufer.models.batches import PAD
 from prufer.models.encoders import Memory
@@ -14,16 +15,16 @@ _CUE_SCALE = 3  # so that a neighbour's cue can outweigh the other scores early 
 class Pointer(nn.Module):
     """An attention over the words of all inputs, and a gate that says how much to rely on it.
 
-    Beside a word's embedding and its encoder's state, it weighs whether the word stands just after
-    or before the one last written, and whether it was written already. Those tests compare the
-    words themselves, so a name made of unknown words can be copied in order.
+    Beside a word's embedding and its encoder's state, it weighs whether the word continues the last
+    one or two words written, in either direction, and whether it was written already. Those tests
+    compare the words themselves, so a name made of unknown words can be copied in order.
     """
 
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__()
         self.keys = nn.ModuleList(nn.Linear(width, width) for _ in range(inputs))
         self.query = nn.Linear(width, width)
-        self.cues = nn.Linear(width, 2 * inputs + 2)
+        self.cues = nn.Linear(width, 4 * inputs + 2)
 
     def start(self, memories: list[Memory]) -> list[Tensor]:
         """Give the words that can be copied, their keys, and the input that each belongs to."""
@@ -47,10 +48,14 @@ class Pointer(nn.Module):
         gate, again, *beside = self.cues(features).float().split(1, -1)
         words, origins, steps = words[:, None, None], origins[:, None, None], features.size(2)
         equal = written[..., None] == words
-        just, ever = equal[:, :, -steps:], equal.cumsum(2)[:, :, -steps:] > 0
-        scores = scores + again * ever
-        for place, weight in enumerate(beside):
-            within = origins == place // 2
-            shifted = nn.functional.pad(just & within, (1, -1) if place % 2 else (-1, 1))
-            scores = scores + _CUE_SCALE * weight * (shifted & within)
-        return gate, scores.masked_fill(words == PAD, -math.inf).log_softmax(-1)
+        scores = scores + again * (equal.cumsum(2)[:, :, -steps:] > 0)
+        recent = pad(equal, (0, 0, 1, 0))[:, :, -steps - 1 :]
+        for place, (for_one, for_two) in enumerate(zip(beside[::2], beside[1::2], strict=True)):
+            within, shift = origins == place // 2, (1, -1) if place % 2 else (-1, 1)
+            one = pad(recent & within, shift) & within
+            one, two = one[:, :, 1:], one[:, :, 1:] & pad(one[:, :, :-1], shift)
+            scores = scores + _CUE_SCALE * for_one * one + _CUE_SCALE * for_two * two
+        scores = scores.masked_fill(words == PAD, -math.inf)
+        # A place that stands out is in itself a reason to copy.
+        total = scores.logsumexp(-1, keepdim=True)
+        return gate + total, scores - total
