@@ -11,9 +11,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from prufer.errors import EncodingError, FormatError, OptionError
+from prufer.errors import EncodingError, FormatError, LimitError, OptionError
 
 PathLike = str | os.PathLike[str]
+MAX_LINE = 500_000_000  # room for the tokens of the largest source, but an end to a gzip bomb
 
 # Or it would print a warning of its own about bytes that `to_text` goes on to refuse.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -47,12 +48,15 @@ def text_lines(stream: IO[bytes], encoding: str | None = None) -> Iterator[tuple
     wide = json.detect_encoding(buffered.peek(4)[:4])
     # Lines of 16 or 32 bits must be decoded to be split. Latin-1 passes all other bytes through.
     narrow = wide.startswith("utf-8")
+    text = io.TextIOWrapper(buffered, "latin-1" if narrow else wide)
     number = 0
     try:
-        for number, line in enumerate(io.TextIOWrapper(buffered, "latin-1" if narrow else wide), 1):
+        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
+            if len(line) == MAX_LINE:
+                raise LimitError(f"line {number} is over the limit of {MAX_LINE:,} characters")
             if narrow and not line.isascii():
                 line = to_text(line.encode("latin-1"), encoding)
-            if not line.isspace() and line:
+            if line and not line.isspace():
                 yield number, line.rstrip("\n")
     except (UnicodeError, EncodingError) as error:
         raise EncodingError(f"line {number}: {error}") from None

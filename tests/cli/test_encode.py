@@ -1,3 +1,4 @@
+import gzip
 import json
 import os
 import subprocess
@@ -196,3 +197,9 @@ def test_workers_hash_seed_and_a_closed_pipe(write):
         process.stdout.read(10)
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_line_without_end_is_refused(write, monkeypatch):
+    monkeypatch.setattr("prufer.files.MAX_LINE", 1000)
+    result = run("decode", write("rows.jsonl.gz", gzip.compress(b" " * 10**6)))
+    assert (result.exit_code, "line 1 is over the limit" in result.stderr) == (1, True)

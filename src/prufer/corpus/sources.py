@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeVar
 
+from prufer.adapters.languages import C
 from prufer.adapters.lookup import find_language, language_of, language_of_header
 from prufer.adapters.parsing import check_language
 from prufer.adapters.record import Language
@@ -94,9 +95,8 @@ class InputFile:
             raise UnknownLanguageError("its ending names no language; pass --language")
         check_language(record, settings)
         source = Source(self.read(settings.max_bytes) if data is None else data, settings)
-        if self.path.lower().endswith(".h") and (not language or self.inner):
-            found = language_of_header(source, settings)
-            record = found if record.name == "c" else record
+        if record is C and self.path.lower().endswith(".h") and (not language or self.inner):
+            record = language_of_header(source, settings)
         return source, record
 
 

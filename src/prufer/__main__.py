@@ -1,0 +1,6 @@
+"""``python -m prufer``."""
+
+from prufer.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="prufer")
