@@ -49,6 +49,10 @@ def test_an_empty_prediction_scores_zero_and_counts():
     assert scores["c_bleu"] == pytest.approx(36.79, abs=0.01)
 
 
+def test_an_accent_is_the_same_composed_or_not():
+    assert set(score(["a cafe\u0301 is open"], ["a caf\xe9 is open"]).values()) == {100}
+
+
 def test_the_signature_names_the_tokeniser():
     pair = ["Gives the kiln's heat."], ["gives the kiln ' s heat ."]
     plain, tokenised = score(*pair), score(*pair, tokenize=True)

@@ -12,7 +12,7 @@ import torch
 from prufer.models.batches import END, Field
 from prufer.models.encoding import Tokens, encode, fit_vocabularies
 from prufer.models.network import Network
-from prufer.models.search import beam_search, predict
+from prufer.models.search import _likeliest, beam_search, predict
 from prufer.models.settings import Settings
 
 CPU = torch.device("cpu")
@@ -116,6 +116,21 @@ def test_a_summary_is_never_empty_too_long_or_repetitive(size):
         grams = [tuple(words[i : i + size]) for i in range(len(words) - size + 1)]
         assert 4 <= len(words) <= 12 and len(set(grams)) == len(grams)
         assert set(words) <= set("abcdef")
+
+
+@pytest.mark.parametrize("size", [3, 320, 1000])
+def test_the_likeliest_words_are_those_of_topk(size):
+    chances = torch.rand(50, 2, size, generator=torch.Generator().manual_seed(0))
+    torch.testing.assert_close(tuple(_likeliest(chances, 5)), tuple(chances.topk(min(size, 5))))
+
+
+def test_the_attention_is_additive_with_tanh():
+    network, examples = build("gru", SMALL)
+    attention, state = network.decoder.attentions[0], torch.randn(12, 1, 16)
+    memory = network.encoders[0](examples.batch(np.arange(12), CPU).inputs[0])
+    energies = torch.tanh(attention.key(memory.states) + attention.query(state)) @ attention.energy
+    expected = energies.masked_fill(~memory.mask, -math.inf).softmax(1)[:, None] @ memory.states
+    torch.testing.assert_close(attention(state, *attention.start(memory)), expected)
 
 
 def test_buckets_hold_each_row_once_and_need_little_padding():

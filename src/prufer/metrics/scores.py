@@ -1,5 +1,6 @@
 """Scoring predicted summaries against their references."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -84,7 +85,8 @@ def score_systems(
     _check(systems, references)
 
     def spaced(texts: Sequence[str]) -> list[str]:
-        return [" ".join(words.tokenize(text) if tokenize else text.split()) for text in texts]
+        composed = (unicodedata.normalize("NFC", text) for text in texts)
+        return [" ".join(words.tokenize(text) if tokenize else text.split()) for text in composed]
 
     wanted = spaced(references)
     pairs = [pair for texts in systems.values() for pair in zip(spaced(texts), wanted, strict=True)]

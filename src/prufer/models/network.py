@@ -70,11 +70,8 @@ class Network(nn.Module):
         fit = logits.log_softmax(-1).gather(1, known[counted, None]).squeeze(1).float()
         if self.pointer:
             gate, places = self.pointer(features, written, *reading.copyable)
-            gate, right = (
-                gate[:, 0, :, 0][counted],
-                reading.copyable[0][:, None] == wanted[..., None],
-            )
-            right, places = right[counted], places[:, 0][counted]
+            gate, places = gate[:, 0, :, 0][counted], places[:, 0][counted]
+            right = (reading.copyable[0][:, None] == wanted[..., None])[counted]
             copied = places.masked_fill(~right, _NEVER).logsumexp(-1)
             # A word that only copying can give earns nothing for being called unknown.
             fit = fit.masked_fill((known[counted] == UNKNOWN) & right.any(-1), _NEVER)
@@ -106,9 +103,8 @@ class Network(nn.Module):
             return reading, None
         words, *rest = reading.copyable
         ordered = words.sort().values
-        slots = torch.where(
-            words < self.size, words, self.size + torch.searchsorted(ordered, words)
-        )
+        past_the_end = self.size + torch.searchsorted(ordered, words)
+        slots = torch.where(words < self.size, words, past_the_end)
         return Reading(reading.fixed, [slots, *rest]), ordered
 
     def _embed(self, words: Tensor) -> Tensor:

@@ -85,4 +85,6 @@ class Summarizer:
         if self.settings.exemplar:
             inputs[-1] = self.index.exemplars(inputs[-1], self.settings.summary_length)
         examples = encode(inputs, None, self.vocabularies)
-        return predict(self.network, examples, self.settings, progress)
+        found = predict(self.network, examples, self.settings, progress)
+        # A copied word can be a string literal with a line break in it.
+        return [" ".join(words).split() for words in found]
