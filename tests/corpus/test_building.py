@@ -163,6 +163,12 @@ def test_splits_are_by_group_and_seeded(count, grouped_by):
     assert rows(again) != rows(other)
 
 
+def test_one_folder_can_be_split_by_file():
+    for i in range(10):
+        write(f"in/A{i}.java", method(f"m{i}"))
+    assert build("in", group_by="file").sizes == {"train": 8, "validation": 1, "test": 1}
+
+
 def test_filters():
     write("in/A.java", method("a") + method("long", "f();" * 9) + "/** Terse. */ int b() {}")
     write("in/src/test/B.java", method("c"))

@@ -30,7 +30,7 @@ _COUNT = click.IntRange(0)
 )
 @click.option(
     "--group-by",
-    type=click.Choice(["auto", "project", "directory"]),
+    type=click.Choice(["auto", "project", "directory", "file"]),
     default="auto",
     help="What stays together in one split. [default: project, if there are enough]",
 )
@@ -101,7 +101,7 @@ def command(
             fate = "kept" if given["filters"].keep_overlap else "removed"
             note(f"Overlap: {overlap:,} {split} rows are in an earlier split too, and were {fate}.")
         if not rows:
-            note(f"The {split} split is empty: there are too few groups, or none was given to it.")
+            note(f"The {split} split is empty: too few groups (--group-by), or no given rows.")
     files = {path for path in named if Path(path).is_file()}
     failed = (
         [skip for skip in dataset.skips() if skip.line is None and skip.path in files]

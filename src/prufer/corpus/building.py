@@ -76,7 +76,8 @@ def build_dataset(
     hold_out:
         The share of the given training rows to move to validation.
     group_by:
-        ``"project"``, ``"directory"``, or ``"auto"``: by project where there are enough.
+        ``"project"``, ``"directory"``, ``"file"``, or ``"auto"``: the first if there are enough
+        projects, else the second.
     workers, executor:
         The size of the process pool, or any executor and how many tasks it can run at once.
     progress:
@@ -84,7 +85,7 @@ def build_dataset(
     reading:
         Any of `prufer.parse`'s ``encoding``, ``max_bytes`` and ``timeout``.
     """
-    check_choice("group_by", group_by, ("auto", "project", "directory"))
+    check_choice("group_by", group_by, ("auto", "project", "directory", "file"))
     check_names(columns, [*_FIELDS, *IMPORTED, *KEYS, SHAPE.name])
     if not 0 <= hold_out < 1 or not 0 <= seed < 2**32:
         raise OptionError("hold_out must be from 0 to below 1, and seed from 0 to below 2**32")

@@ -42,6 +42,13 @@ class Example(NamedTuple):
     published: Place | None = None
     """The place that a published dataset states. Skips name `place`, which is its record's."""
 
+    @property
+    def file(self) -> str:
+        """Its source file. A published row that names none stands alone."""
+        if self.published:
+            return f"{self.directory}/{self.published.path.rpartition('/')[2]}"
+        return self.directory if self.origin else self.place.path
+
     def skipped(self, reason: str, detail: str = "") -> Skip:
         """Say that this example is left out."""
         return Skip(self.place.path, self.place.start_line, reason, detail)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 _TEST_PATH = re.compile(
-    r"(^|/)((?i:tests?|__tests__|testdata|[^/]+\.tests?)/|test_[^/]*$|conftest\.py$|(?i:tests?)\.\w+$)"
+    r"(^|/)((?i:tests?|__tests__|testdata|[^/]+[._-]tests?)/|test_[^/]*$|conftest\.py$|(?i:tests?)\.\w+$)"
     r"|[_.](test|tests|unittest)\.\w+$|[_.]spec\.(rb|[cm]?[jt]sx?)$"
     r"|\w(Test|Tests|TestCase)\.(java|cs|php|cpp)$"
 )

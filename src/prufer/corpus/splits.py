@@ -33,18 +33,19 @@ class Plan(NamedTuple):
 
 
 def plan(keys: pa.Table, filters: Filters, group_by: str, hold_out: float, seed: int) -> Plan:
-    """Decide from each row's fingerprint, project, directory and given split."""
-    contents, projects, directories = (
-        keys[name].combine_chunks().dictionary_encode().indices.to_numpy()
-        for name in ("_fingerprint", "_project", "_directory")
-    )
+    """Decide from each row's fingerprint, possible groups and given split."""
+
+    def numbered(name: str) -> Ints:
+        numbers: Ints = keys[f"_{name}"].combine_chunks().dictionary_encode().indices.to_numpy()
+        return numbers
+
     given = keys["_split"].to_numpy()
     if group_by == "auto":
-        sizes = np.bincount(projects[given == UNSPLIT])
+        sizes = np.bincount(numbered("project")[given == UNSPLIT])
         enough = np.count_nonzero(sizes) >= _ENOUGH_PROJECTS and sizes.max() <= 0.8 * sizes.sum()
         group_by = "project" if enough or UNSPLIT not in given else "directory"
-    groups = projects if group_by == "project" else directories
-    fates, overlap = _decide(contents, groups, given, filters, hold_out, seed)
+    groups = numbered(group_by)
+    fates, overlap = _decide(numbered("fingerprint"), groups, given, filters, hold_out, seed)
     return Plan(fates, groups, group_by, overlap)
 
 

@@ -33,7 +33,7 @@ from prufer.errors import PruferError
 from prufer.files import written_whole
 from prufer.jit import Ints
 
-KEYS = ["_fingerprint", "_project", "_directory", "_split"]
+KEYS = ["_fingerprint", "_project", "_directory", "_file", "_split"]
 IMPORTED = ["origin", "api_published"]
 """Fields that a dataset has only if a published source fills them."""
 
@@ -142,7 +142,7 @@ class Stager:
                 skips.append(example.skipped(reason))
         texts = {
             name: pa.array([getattr(e, name.lstrip("_")) for e in examples], pa.string())
-            for name in ("code", "summary", "origin", "_project", "_directory")
+            for name in ("code", "summary", "origin", "_project", "_directory", "_file")
         }
         splits = [SPLITS.index(e.split) if e.split else UNSPLIT for e in examples]
         others = {
