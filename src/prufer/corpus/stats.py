@@ -8,13 +8,11 @@ import numpy as np
 
 from prufer.corpus.columns import Column, check_names
 from prufer.corpus.dataset import Dataset
-from prufer.corpus.recipe import encode_codes
 from prufer.corpus.splits import SPLITS
 from prufer.errors import OptionError, PruferError
 from prufer.jit import Longs
 from prufer.metrics import tokenize
 from prufer.schemes import Sequences
-from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
 
 R = TypeVar("R")
 
@@ -94,30 +92,15 @@ def over_rows(
 
     Each row is parsed once, and its tokens stay in the worker.
     """
-    work, count, done = partial(_work, dataset, columns, task), worker_count(workers), 0
+    work, done = partial(_with_summaries, task), 0
     for split in splits:
-        table = dataset.read(split, ["language", CODE, SUMMARY])
-        rows = (row for batch in table.to_batches(1000) for row in batch.to_pylist())
-        chunks = chunked(rows, lambda row: len(row[CODE]), SMALL_JOB // 4)
-        pooled = count > 1 and table.nbytes > 2 * SMALL_JOB
-        row = 0
-        for chunk, result in run(work, chunks, count) if pooled else run_here(work, chunks):
-            made, errors = (None, {0: result}) if isinstance(result, CrashError) else result
-            if made is None:
-                raise errors[min(errors)].within(f"{dataset.path / split}, row {row + min(errors)}")
+        for rows, made in dataset.map(split, columns, work, workers=workers):
             yield split, made
-            row, done = row + len(chunk), done + len(chunk)
             if progress:
-                progress(done, sum(dataset.sizes[split] for split in splits))
+                progress(done := done + rows, sum(dataset.sizes[split] for split in splits))
 
 
-def _work(
-    dataset: Dataset,
-    columns: Sequence[Column],
-    task: Callable[[dict[str, Sequences]], R],
-    rows: list[dict[str, str]],
-) -> tuple[R | None, dict[int, PruferError]]:
-    settings = dataset.recipe.settings(max_bytes=dataset.manifest["settings"]["max_bytes"])
-    batches, _, errors = encode_codes([(r["language"], r[CODE]) for r in rows], columns, settings)
-    summaries = Sequences.from_tokens([tokenize(row[SUMMARY]) for row in rows])
-    return None if errors else task(batches | {SUMMARY: summaries}), errors
+def _with_summaries(
+    task: Callable[[dict[str, Sequences]], R], batches: dict[str, Sequences], summaries: list[str]
+) -> R:
+    return task(batches | {SUMMARY: Sequences.from_tokens(list(map(tokenize, summaries)))})
