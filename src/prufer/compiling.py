@@ -22,7 +22,7 @@ class _ForgivingCache(FunctionCache):
     def load_overload(self: Any, sig: Any, target_context: Any) -> Any:
         # numba's own method first imports all that it could compile, which takes a third of a
         # second. Compiled kernels need only its runtime.
-        rtsys.initialize(target_context)  # type: ignore[no-untyped-call]
+        rtsys.initialize(target_context)
         try:
             compiled = self._load_overload(sig, target_context)
         except Exception:
