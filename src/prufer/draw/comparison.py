@@ -33,7 +33,8 @@ def _lines(lines: Mapping[str, tuple[range, Sequence[float]]], across: str, up: 
     figure = Figure(figsize=(8, 4), layout="constrained")
     axes = figure.subplots()
     for place, (name, (xs, ys)) in enumerate(lines.items()):
-        axes.plot(xs, ys, marker=_MARKERS[place % len(_MARKERS)], markersize=4, label=name)
+        style = "-" if place < 10 else "--"  # matplotlib has ten colours
+        axes.plot(xs, ys, style, marker=_MARKERS[place % len(_MARKERS)], markersize=4, label=name)
     axes.set(xlabel=across, ylabel=up, ylim=(0, None))
     axes.grid(alpha=0.3)
     axes.spines[["top", "right"]].set_visible(False)
