@@ -76,9 +76,13 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--batches", type=int, default=12, help="of training, in a round")
     parser.add_argument("--searches", type=int, default=400, help="examples, in a round")
+    parser.add_argument("--lengths", type=int, nargs=2, metavar=("TREE", "CODE"), help="limits")
     options = parser.parse_args()
 
     dataset, model = Dataset(options.dataset), Summarizer(options.run)
+    if options.lengths:
+        tree, code = options.lengths
+        model.settings = dataclasses.replace(model.settings, tree_length=tree, code_length=code)
     settings, inputs = model.settings, model.run.preset.inputs
     columns = [column.read(dataset, "train", settings) for column in inputs]
     summaries = summary_tokens(read_summaries(dataset, "train"), settings)
