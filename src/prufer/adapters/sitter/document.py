@@ -23,7 +23,7 @@ class Document:
     def __init__(
         self, source: Source, language: Language, wrapper: Wrapper, settings: Settings
     ) -> None:
-        self.source, self.language, self.wrapper = source, language, wrapper
+        self.source, self.language = source, language
         self.grammar = Grammar(language)
         self.data = wrapper.prefix + source.data + wrapper.suffix
         self.start = len(wrapper.prefix)
