@@ -1,6 +1,20 @@
-"""``python -m prufer``."""
+"""The start of the command, and ``python -m prufer``."""
+
+import os
+import sys
 
 from prufer.cli import main
+from prufer.process import hide_pandas, streamline
+
+
+def run() -> None:
+    """Run the command in a process of its own."""
+    streamline()
+    if sys.argv[1:2] == ["encode"]:  # other commands' libraries may want pandas or BLAS
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        hide_pandas()
+    main(prog_name="prufer")
+
 
 if __name__ == "__main__":
-    main(prog_name="prufer")
+    run()

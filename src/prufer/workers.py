@@ -7,6 +7,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import Any, TypeVar
 
 from prufer.errors import OptionError, PruferError
+from prufer.process import hide_pandas, streamline
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -15,6 +16,10 @@ SMALL_JOB = 1_000_000
 """Bytes of source that one process gets through sooner than a pool would start."""
 
 _IDLE_SECONDS = 60  # how long a pool stays warm, and outlives a parent that was killed
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",  # more would spin while NumPy is imported
+    "MALLOC_TOP_PAD_": str(32 << 20),  # glibc keeps one file's memory for the next
+}
 
 
 class CrashError(PruferError):
@@ -113,10 +118,16 @@ def run_here(
 def _pool(workers: int) -> Any:
     from loky import get_reusable_executor
 
+    return get_reusable_executor(
+        workers, timeout=_IDLE_SECONDS, env=_ENVIRONMENT, initializer=_start_worker
+    )
+
+
+def _start_worker() -> None:
     # Ctrl-C reaches every process of a job, and is the parent's to answer.
-    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-    no_blas_threads = {"OPENBLAS_NUM_THREADS": "1"}  # they would spin while NumPy is imported
-    return get_reusable_executor(workers, timeout=_IDLE_SECONDS, env=no_blas_threads, **deaf)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    streamline()
+    hide_pandas()
 
 
 def _died(future: Future[R]) -> bool:

@@ -203,3 +203,16 @@ def test_a_line_without_end_is_refused(write, monkeypatch):
     monkeypatch.setattr("prufer.files.MAX_LINE", 1000)
     result = run("decode", write("rows.jsonl.gz", gzip.compress(b" " * 10**6)))
     assert (result.exit_code, "line 1 is over the limit" in result.stderr) == (1, True)
+
+
+def test_the_installed_command_writes_parquet_without_loading_pandas(tmp_path):
+    (tmp_path / "a.py").write_text("x = 1")
+    done = subprocess.run(
+        [sys.executable, "-v", "-m", "prufer", "encode", "a.py", "-o", "rows.parquet"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert "import 'pyarrow'" in done.stderr and "import 'pandas'" not in done.stderr
+    assert pq.read_table(tmp_path / "rows.parquet")["path"].to_pylist() == ["a.py"]
