@@ -55,6 +55,16 @@ def test_summarize_fails_for_a_named_file_but_not_for_one_in_a_folder(tmp_path):
     assert "nothing came out" in prufer("summarize", STORED_RUN, tmp_path / "Broken.java").stderr
 
 
+def test_summarize_writes_a_whole_file_or_none(tmp_path):
+    (tmp_path / "Oven.java").write_text(SOURCE)
+    (tmp_path / ".gitignore").write_text("Oven.java")
+    output = tmp_path / "summaries.jsonl"
+    assert prufer("summarize", STORED_RUN, tmp_path, "-o", output).exit_code == 1
+    assert not output.exists()
+    assert prufer("summarize", STORED_RUN, tmp_path, "-o", output, "--no-gitignore").exit_code == 0
+    assert output.read_text() == prufer("summarize", STORED_RUN, tmp_path / "Oven.java").stdout
+
+
 def test_the_python_call_takes_no_sources_and_names_a_bad_one():
     summarizer = Summarizer(STORED_RUN)
     assert summarizer.summarize([], "java") == []
@@ -67,6 +77,7 @@ def test_the_python_call_takes_no_sources_and_names_a_bad_one():
     [
         ("weights.safetensors", "cut", "is damaged"),
         ("run.json", "{", "not JSON"),
+        ("index-summaries.json", '["one"]', "do not fit"),
         (
             "vocabulary.json",
             '{"format": "prufer-vocabulary", "format_version": 1, "reserved": [], "tokens": []}',

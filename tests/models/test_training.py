@@ -8,7 +8,7 @@ import torch
 from prufer import FormatError, OptionError, PruferError
 from prufer.corpus import Column, build_dataset
 from prufer.models import PRESETS, Run, Settings, Summarizer, loop, train
-from prufer.models.run import read_tensors
+from prufer.models.tensors import read_tensors
 from prufer.models.training import read_summaries
 
 
@@ -126,6 +126,20 @@ def test_another_run_or_other_files_are_never_overwritten(dataset, small, tmp_pa
         train(dataset.path, tmp_path, model="retrieval")
 
 
+def test_a_checkpoint_with_one_changed_byte_is_refused(dataset, small, tmp_path):
+    def kill(message):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(dataset.path, tmp_path, settings=small(), note=kill)
+    checkpoint = tmp_path / "checkpoint.safetensors"
+    whole = checkpoint.read_bytes()
+    for place in (len(whole) - 1, whole.index(b'step\\": 0') + 8):  # in a tensor, and in the notes
+        checkpoint.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        with pytest.raises(FormatError, match=r"checkpoint.safetensors is damaged.*checksum"):
+            train(dataset.path, tmp_path, settings=small())
+
+
 def test_training_that_diverges_says_so(dataset, small, tmp_path):
     with pytest.raises(PruferError, match="diverged"):
         train(dataset.path, tmp_path, settings=small(optimizer="sgd", learning_rate=1e30))
@@ -145,6 +159,7 @@ def test_an_empty_validation_split_is_refused_before_anything_is_written(dataset
         ({"epochs": 0}, r"epochs must lie in \(0, inf\)"),
         ({"dropout": 1}, r"dropout must lie in \[0, 1\)"),
         ({"learning_rate": float("nan")}, "learning_rate must lie"),
+        ({"width": 10**6}, r"width must lie in \(0, 5000\)"),
         ({"width": 30}, "multiple of 4"),
         ({"copy": "yes"}, "of type bool"),
         ({"optimizer": "lion"}, "one of muon"),
@@ -158,7 +173,13 @@ def test_bad_settings(changes, message):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format_version": 2}, "format version is 2"), ({"settings": {"width": -1}}, "damaged")],
+    [
+        ({"format_version": 2}, "format version is 2"),
+        ({"settings": {"width": -1}}, "damaged"),
+        ({"model": "oracle"}, "damaged.*no model 'oracle'"),
+        ({"log": [{"epoch": "first"}]}, "damaged"),
+        ({"cut": []}, "damaged"),
+    ],
 )
 def test_a_bad_record_is_refused(change, message, dataset, tmp_path):
     train(dataset.path, tmp_path, model="retrieval")

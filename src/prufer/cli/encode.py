@@ -25,8 +25,9 @@ from prufer.errors import OptionError, PruferError
 @click.option("--unit", type=click.Choice(["file", "function"]), default="file", show_default=True)
 @options.spelling
 @click.option("--output", "-o", type=Path, metavar="FILE", help="A .jsonl or .parquet file.")
-@click.option("--verbose", "-v", is_flag=True, help="Name every input that is skipped.")
-@options.together(options.language, options.workers, options.gitignore, options.parsing)
+@options.together(
+    options.verbose, options.language, options.workers, options.gitignore, options.parsing
+)
 def command(
     paths: tuple[str, ...],
     schemes: tuple[str, ...],
@@ -51,7 +52,7 @@ def command(
     from prufer.corpus.columns import Column
     from prufer.corpus.encoding import EncodeJob
     from prufer.corpus.rows import is_parquet, write_rows
-    from prufer.corpus.sources import find_files, shown, source_endings
+    from prufer.corpus.sources import find_files, source_endings
 
     shared = {"labels": labels, "subtokens": subtokens, "max_length": max_length}
     columns = [Column.from_text(text, **shared) for text in dict.fromkeys(schemes or ["lossless"])]
@@ -77,5 +78,4 @@ def command(
 
     write_rows(rows(), output)
     # A function that does not parse costs that function alone, but a plain tree is its own input.
-    failed = tally.paths - (fruitful if unit == "function" else set())
-    sys.exit(0 if failed.isdisjoint(map(shown, paths)) else 1)
+    sys.exit(int(tally.failed(paths, fruitful if unit == "function" else set())))

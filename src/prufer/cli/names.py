@@ -145,7 +145,7 @@ def _pipeline(template: str | None, tagger: str | None, dictionary: Path | None)
     try:
         words = frozenset(to_text(dictionary.read_bytes()).lower().split()) if dictionary else None
     except EncodingError as error:
-        raise EncodingError(f"{dictionary}: {error}") from None
+        raise error.within(str(dictionary)) from None
     pipeline = Pipeline(template or "list-item", tagger or "hanta", words)
     pipeline.tag(["name"])  # so that a missing extra is one error, not one for each file
     return pipeline
@@ -185,4 +185,4 @@ def _check(
         note(f"Files that parse only in part, which -v names: {len(unnamed):,}.")
     if total.left_out:
         note(f"Fields left out for words that are not in the dictionary: {total.left_out:,}.")
-    return total, not tally.paths.isdisjoint(named)
+    return total, tally.failed(paths)

@@ -34,6 +34,7 @@ gitignore = click.option(
     default=True,
     help="Leave out what .gitignore names. [default: on]",
 )
+verbose = click.option("--verbose", "-v", is_flag=True, help="Name every input that is skipped.")
 
 
 def together(*options: Callable[[F], F]) -> Callable[[F], F]:

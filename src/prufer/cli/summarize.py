@@ -1,6 +1,7 @@
 """``prufer summarize``: a trained model on raw source."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,16 +9,24 @@ import click
 
 from prufer.cli import options
 from prufer.cli.train import FOLDER, device_option
-from prufer.errors import PruferError
+from prufer.errors import OptionError, PruferError
 
 
 @click.command()
 @click.argument("run", type=FOLDER)
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--beam", type=int, help="The width of the search. [default: the run's]")
-@options.together(device_option, options.language, options.workers, options.reading)
+@click.option("--output", "-o", type=Path, metavar="FILE", help="A .jsonl file.")
+@options.together(device_option, options.verbose, options.language, options.workers)
+@options.together(options.gitignore, options.reading)
 def command(
-    run: Path, paths: tuple[str, ...], beam: int | None, device: str | None, **reading: Any
+    run: Path,
+    paths: tuple[str, ...],
+    beam: int | None,
+    output: Path | None,
+    device: str | None,
+    verbose: bool,
+    **reading: Any,
 ) -> None:
     """Write each function's place and summary, as JSON Lines.
 
@@ -25,18 +34,21 @@ def command(
     standard input.
     """
     from prufer.cli.tally import Tally
-    from prufer.corpus.rows import json_line, write_rows
-    from prufer.corpus.sources import shown
+    from prufer.corpus.rows import is_parquet, json_line, write_rows
     from prufer.models import Summarizer
 
-    summarizer, tally, fruitful = Summarizer(run, device=device, beam=beam), Tally(), set()
+    if is_parquet(output):
+        raise OptionError("summaries are written as JSON Lines; give -o a .jsonl file")
+    summarizer, tally = Summarizer(run, device=device, beam=beam), Tally(verbose=verbose)
+    fruitful = set()
 
-    def line(row: dict[str, Any]) -> bytes:
-        fruitful.add(row["path"])
-        return json_line(row)
+    def lines() -> Iterator[bytes]:
+        for row in summarizer.summarize_files(paths, on_skip=tally, **reading):
+            fruitful.add(row["path"])
+            yield json_line(row)
+        tally.close()
+        if not fruitful:
+            raise PruferError("nothing came out: no function was found that could be read")
 
-    write_rows(map(line, summarizer.summarize_files(paths, on_skip=tally, **reading)), None)
-    tally.close()
-    if not fruitful:
-        raise PruferError("nothing came out: no function was found that could be read")
-    sys.exit(0 if (tally.paths - fruitful).isdisjoint(map(shown, paths)) else 1)
+    write_rows(lines(), output)
+    sys.exit(int(tally.failed(paths, fruitful)))

@@ -128,6 +128,7 @@ def function_rows(
     *,
     language: str | None = None,
     workers: int | None = None,
+    gitignore: bool = True,
     on_skip: OnSkip | None = None,
     **reading: Any,
 ) -> Iterator["pa.Table"]:
@@ -137,7 +138,7 @@ def function_rows(
     ``encoding``, ``max_bytes`` and ``timeout``.
     """
     on_skip = on_skip or _raise
-    files = list(find_files(paths, source_endings(language), on_skip))
+    files = list(find_files(paths, source_endings(language), on_skip, gitignore=gitignore))
     task = partial(_rows_of, recipe, columns, language, recipe.settings(**reading))
     for chunk, result in map_files(task, files, workers):
         table, skips = (

@@ -15,9 +15,10 @@ from prufer.metrics import score
 from prufer.models.batches import Examples, Ints
 from prufer.models.network import Network
 from prufer.models.optimizers import Optimizer
-from prufer.models.run import WEIGHTS, read_tensors, write_tensors, write_text
+from prufer.models.run import WEIGHTS, write_text
 from prufer.models.search import Progress, predict
 from prufer.models.settings import Settings
+from prufer.models.tensors import read_tensors, write_tensors
 
 CHECKPOINT = "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 60
@@ -80,7 +81,7 @@ class Loop:
             write_text(self.folder / "log.csv", "\n".join(lines) + "\n")
             self._save()
             on_epoch(row)
-        self.network.load_state_dict(read_tensors(self.folder / WEIGHTS)[0])
+        self.network.load(read_tensors(self.folder / WEIGHTS)[0], self.folder / WEIGHTS)
         return at.log
 
     def step(self, examples: Examples, rows: Ints, epochs: float) -> float:
@@ -136,9 +137,8 @@ class Loop:
 
     def _restore(self) -> None:
         tensors, notes = read_tensors(self.folder / CHECKPOINT)
-        self.network.load_state_dict(
-            {name: tensors.pop(name) for name in self.network.state_dict()}
-        )
+        weights = {name: tensors.pop(name, None) for name in self.network.state_dict()}
+        self.network.load(weights, self.folder / CHECKPOINT)
         self.optimizer.restore(tensors)
         if notes["scaler"]:  # a run begun on a CPU has none
             self.optimizer.scaler.load_state_dict(notes["scaler"])

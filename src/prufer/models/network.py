@@ -1,12 +1,14 @@
 """Encoders, a decoder and the layer that turns its features into words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from prufer.errors import FormatError
 from prufer.models.batches import END, PAD, UNKNOWN, Field
 from prufer.models.encoders import Embedding, PathEncoder, SequenceEncoder
 from prufer.models.pointer import Pointer
@@ -52,6 +54,13 @@ class Network(nn.Module):
         if settings.shared:
             self.output.weight = self.embedding.weight
         self.pointer = Pointer(len(inputs), width) if settings.copy else None
+
+    def load(self, weights: Mapping[str, Tensor | None], path: Path) -> None:
+        """Take the weights that were read from ``path``."""
+        try:
+            self.load_state_dict(weights)
+        except RuntimeError:
+            raise FormatError(f"{path}: the weights do not fit the run's other files") from None
 
     def read(self, inputs: list[Field]) -> tuple[Reading, list[Tensor]]:
         """Encode the inputs. Also give the decoder's first state, as (examples, 1 beam, ...)."""

@@ -10,10 +10,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from prufer.errors import FormatError
 from prufer.files import read_json
 from prufer.models.batches import UNKNOWN
 from prufer.models.encoding import Tokens
-from prufer.models.run import read_tensors, write_tensors, write_text
+from prufer.models.run import write_text
+from prufer.models.tensors import read_tensors, write_tensors
 from prufer.schemes import Vocabulary
 
 _VECTORS, _TERMS, _SUMMARIES = "index.safetensors", "index-terms.json", "index-summaries.json"
@@ -42,7 +44,15 @@ class Index:
     @staticmethod
     def load(folder: Path) -> "Index":
         vectors, _ = read_tensors(folder / _VECTORS)
-        return Index(Vocabulary.load(folder / _TERMS), vectors, read_json(folder / _SUMMARIES))
+        terms, summaries = Vocabulary.load(folder / _TERMS), read_json(folder / _SUMMARIES)
+        if not (
+            isinstance(summaries, list)
+            and all(isinstance(summary, str) for summary in summaries)
+            and len(vectors.get("starts", ())) == len(summaries)
+            and len(vectors.get("idf", ())) == len(terms)
+        ):
+            raise FormatError(f"{folder}: {_VECTORS}, {_TERMS} and {_SUMMARIES} do not fit")
+        return Index(terms, vectors, summaries)
 
     def save(self, folder: Path) -> None:
         self.terms.save(folder / _TERMS)

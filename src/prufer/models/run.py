@@ -4,11 +4,8 @@ import dataclasses
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-import safetensors.torch
 import torch
-from torch import Tensor
 
 from prufer.corpus import Recipe
 from prufer.corpus.splits import SPLITS
@@ -19,6 +16,7 @@ from prufer.models.settings import Settings
 
 FORMAT, FORMAT_VERSION = "prufer-run", 1
 RECORD, WEIGHTS = "run.json", "weights.safetensors"
+LOGGED = ("epoch", "seconds", "cpu_seconds", "loss", "validation_loss", "validation_s_bleu")
 
 
 @dataclass
@@ -67,7 +65,11 @@ class Run:
             stored = {part.name: data[part.name] for part in dataclasses.fields(Run)[1:]}
             stored["settings"] = Settings(**data["settings"])
             stored["recipe"] = Recipe.from_json(data["recipe"])
-        except (KeyError, TypeError, OptionError) as error:
+            # The plus sign refuses what is not a number.
+            stored["cut"] = {name: +share for name, share in data["cut"].items()}
+            stored["log"] = [{key: +row[key] for key in LOGGED} for row in data["log"]]
+            preset(stored["model"], stored["settings"])
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise FormatError(f"{path} is damaged: {error!r}") from None
         return Run(Path(folder), **stored)
 
@@ -108,25 +110,6 @@ class Run:
 def write_text(path: Path, text: str) -> None:
     with written_whole(path) as partial:
         partial.write_text(text, "utf-8")
-
-
-def write_tensors(path: Path, tensors: dict[str, Tensor], **notes: Any) -> None:
-    """Store tensors, and ``notes`` as JSON in the file's header."""
-    # Copies, because safetensors refuses tied weights.
-    copies = {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}
-    with written_whole(path) as partial:
-        partial.write_bytes(safetensors.torch.save(copies, {"notes": json.dumps(notes)}))
-
-
-def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    """Undo ``write_tensors``."""
-    try:
-        with safetensors.safe_open(path, "pt") as file:
-            names = file.keys()
-            tensors = {name: file.get_tensor(name) for name in names}
-            return tensors, json.loads((file.metadata() or {}).get("notes", "{}"))
-    except safetensors.SafetensorError as error:
-        raise FormatError(f"{path} is damaged: {error}") from None
 
 
 def choose_device(name: str | None) -> torch.device:

@@ -11,6 +11,15 @@ OPTIMIZERS = ("muon", "adamw", "sgd")
 HEADS = 4
 
 _MAY_BE_ZERO = ("dropout", "seed", "patience", "weight_decay", "length_penalty", "no_repeat")
+# Far above any use. They keep a slip, or a strange run.json, from taking all memory.
+_BELOW = {
+    "dropout": 1,
+    "length_penalty": 10,
+    **dict.fromkeys(("layers", "beam", "summary_length"), 1000),
+    **dict.fromkeys(("width", "attention"), 5000),
+    **dict.fromkeys(("tree_length", "code_length", "batch_size"), 10**6),
+    "seed": 2**63,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +61,7 @@ class Settings:
             if type(value) is not kind and (type(value), kind) != (int, float):
                 raise OptionError(f"{name} must be of type {kind.__name__}, not {value!r}")
             if kind in (int, float):
-                low, high = name in _MAY_BE_ZERO, 1 if name == "dropout" else math.inf
+                low, high = name in _MAY_BE_ZERO, _BELOW.get(name, math.inf)
                 if not (0 < value < high or (low and value == 0)):
                     allowed = f"{'[' if low else '('}0, {high})"
                     raise OptionError(f"{name} must lie in {allowed}, not {value}")

@@ -7,15 +7,16 @@ from typing import Any
 import pyarrow as pa
 
 from prufer.corpus import Column, Dataset, function_rows, source_rows
-from prufer.errors import FormatError, PruferError
+from prufer.errors import PruferError
 from prufer.files import PathLike
 from prufer.metrics import detokenize
 from prufer.models.encoding import Tokens, encode
 from prufer.models.network import Network
 from prufer.models.presets import PUBLISHED_API
 from prufer.models.retrieval import Index
-from prufer.models.run import WEIGHTS, Run, choose_device, read_tensors
+from prufer.models.run import WEIGHTS, Run, choose_device
 from prufer.models.search import Progress, predict
+from prufer.models.tensors import read_tensors
 from prufer.schemes import Vocabulary
 
 
@@ -38,10 +39,7 @@ class Summarizer:
         if encoder:
             self.vocabularies = [Vocabulary.load(path) for path in self.run.vocabulary_paths]
             self.network = Network(encoder, [len(v) for v in self.vocabularies], self.settings)
-            try:
-                self.network.load_state_dict(read_tensors(self.run.folder / WEIGHTS)[0])
-            except RuntimeError:
-                raise FormatError(f"{run}: the weights do not fit the run's other files") from None
+            self.network.load(read_tensors(self.run.folder / WEIGHTS)[0], self.run.folder / WEIGHTS)
             self.network.to(choose_device(device))
 
     def summarize(self, sources: Sequence[str], language: str) -> list[str]:
