@@ -11,8 +11,11 @@ import pytest
 from click.testing import CliRunner
 
 import prufer
+from prufer.adapters.settings import Settings
 from prufer.cli import main
 from prufer.cli.options import SCHEME_NAMES
+from prufer.corpus import Column, encoding
+from prufer.corpus.sources import named_file
 
 CASES = Path(__file__).parents[1] / "cases"
 STORED = Path(__file__).parent / "stored"
@@ -216,3 +219,18 @@ def test_the_installed_command_writes_parquet_without_loading_pandas(tmp_path):
     )
     assert "import 'pyarrow'" in done.stderr and "import 'pandas'" not in done.stderr
     assert pq.read_table(tmp_path / "rows.parquet")["path"].to_pylist() == ["a.py"]
+
+
+def test_long_contexts_are_encoded_a_few_at_a_time(tmp_path, monkeypatch):
+    for i in range(9):
+        (tmp_path / f"table{i}.py").write_text(f"t = {list(range(40 + i))}")
+    (tmp_path / "wrong.py").write_text("def (")
+    job = encoding.EncodeJob([Column("context", "context")], Settings())
+    files = [named_file(str(path)) for path in sorted(tmp_path.iterdir())]
+    (whole,) = job.run(files, 1)
+    monkeypatch.setattr(encoding, "_CHUNK_TOKENS", 3000)
+    parts = list(job.run(files, 1))
+    assert max(part.rows for part in parts) == 2
+    assert b"".join(part.data for part in parts) == whole.data
+    assert [skip for part in parts for skip in part.skips] == whole.skips != []
+    assert sum(part.size for part in parts) == whole.size

@@ -64,6 +64,11 @@ class Column:
         """Whether the tokens come from the source, not from its tree."""
         return self.scheme in _FLAT
 
+    @property
+    def is_quadratic(self) -> bool:
+        """Whether a small tree can give millions of tokens by default."""
+        return self.scheme == "context" and "max_length" not in self.options
+
     def _scheme(self) -> Scheme:
         return LEAVES._replace(name=self.scheme) if self.is_flat else find_scheme(self.scheme)
 

@@ -23,12 +23,14 @@ from prufer.corpus.skips import OnSkip, Skip
 from prufer.corpus.sources import STDIN, InputFile, map_files
 from prufer.errors import FormatError, PruferError
 from prufer.schemes import decode
+from prufer.schemes.context import context_lengths
 from prufer.schemes.encoding import find_scheme
 from prufer.trees import Forest, Tree
 from prufer.trees.forest import Columns
 from prufer.workers import CrashError, chunked
 
 _CHUNK_NODES = 200_000
+_CHUNK_TOKENS = 10_000_000
 
 
 class Encoded(NamedTuple):
@@ -42,6 +44,15 @@ class Encoded(NamedTuple):
     """The files that gave a row."""
     size: int = 0
     """The bytes of source that were read."""
+
+
+class _Bulky(NamedTuple):
+    """Trees with too many tokens to hold at once, to be encoded as the output takes them."""
+
+    forest: Forest
+    places: list[Place]
+    skips: list[Skip]
+    lengths: list[int]
 
 
 @dataclass(frozen=True)
@@ -72,14 +83,14 @@ class EncodeJob:
             for chunk, result in map_files(self._of_sources, list(group), workers):
                 if isinstance(result, CrashError):
                     result = self._rows([], [], [Skip.of(chunk[0].path, result)])
-                yield result._replace(size=sum(file.size for file in chunk))
+                yield from self._in_parts(result, sum(file.size for file in chunk))
 
     def _holds_trees(self, file: InputFile) -> bool:
         if file.path == STDIN:
             return self.language is None
         return not file.inner and file.path.lower().endswith((".jsonl", ".ndjson", ".jsonl.gz"))
 
-    def _of_sources(self, files: list[InputFile]) -> Encoded:
+    def _of_sources(self, files: list[InputFile]) -> Encoded | _Bulky:
         builders: list[Builder] = []  # one for each run of files in one language
         places, skips, latest = [], [], None
         for file in files:
@@ -104,12 +115,30 @@ class EncodeJob:
         skips: list[Skip] = []
         found = trees_in(file, self.settings.encoding, skips.append, None)
         for chunk in chunked(found, lambda pair: len(pair[1]) + 20, _CHUNK_NODES):
-            yield self._rows([tree for _, tree in chunk], [place for place, _ in chunk], skips[:])
+            places, trees = map(list, zip(*chunk, strict=True))
+            yield from self._in_parts(self._rows(trees, places, skips[:]))
             skips.clear()
-        yield self._rows([], [], skips)
+        yield from self._in_parts(self._rows([], [], skips))
 
-    def _rows(self, parts: Sequence[Columns], places: list[Place], skips: list[Skip]) -> Encoded:
-        batches, kept, errors = encode_columns(Forest(parts), {}, self.columns)
+    def _rows(
+        self, parts: Sequence[Columns], places: list[Place], skips: list[Skip]
+    ) -> Encoded | _Bulky:
+        forest = Forest(parts)
+        if any(column.is_quadratic for column in self.columns):
+            lengths = context_lengths(forest)
+            if lengths.sum() > _CHUNK_TOKENS:
+                return _Bulky(forest, places, skips, lengths.tolist())
+        return self._encoded(forest, places, skips)
+
+    def _in_parts(self, rows: Encoded | _Bulky, size: int = 0) -> Iterator[Encoded]:
+        if isinstance(rows, _Bulky):
+            for part in chunked(range(len(rows.places)), rows.lengths.__getitem__, _CHUNK_TOKENS):
+                yield self._encoded(rows.forest[part], [rows.places[i] for i in part], [])
+            rows = self._encoded(Forest([]), [], rows.skips)
+        yield rows._replace(size=size)
+
+    def _encoded(self, forest: Forest, places: list[Place], skips: list[Skip]) -> Encoded:
+        batches, kept, errors = encode_columns(forest, {}, self.columns)
         skips += [Skip.of(places[i].path, e, places[i].start_line) for i, e in errors.items()]
         places = [places[i] for i in kept]
         data = (places, batches) if self.as_table else json_lines(places, batches)

@@ -74,6 +74,11 @@ def _slots(offsets: Longs, parents: Ints, text_ids: Ints, own_texts: bool, ends:
     return slots
 
 
+def context_lengths(trees: Columns) -> Longs:
+    """Give each tree's number of labels, which can near the square of its nodes."""
+    return _lengths(trees._offsets, trees._parents, trees._text_ids, True)
+
+
 def _layout(trees: Columns, options: Options) -> Layout:
     columns = trees._offsets, trees._parents, trees._text_ids, options.labels != "kind"
     ends = options.offsets_for(_lengths(*columns))
