@@ -62,6 +62,14 @@ def text_lines(stream: IO[bytes], encoding: str | None = None) -> Iterator[tuple
         raise EncodingError(f"line {number}: {error}") from None
 
 
+def read_text(path: Path) -> str:
+    """Read a whole file as `to_text` does."""
+    try:
+        return to_text(path.read_bytes())
+    except EncodingError as error:
+        raise error.within(str(path)) from None
+
+
 def read_json(path: Path) -> Any:
     """Read a JSON file in any of the encodings that JSON allows."""
     try:
@@ -94,6 +102,12 @@ def written_whole(path: PathLike) -> Iterator[Path]:
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_whole(path: PathLike, data: str | bytes) -> None:
+    """Write bytes, or text as UTF-8, to a file that appears whole or not at all."""
+    with written_whole(path) as partial:
+        partial.write_bytes(data.encode() if isinstance(data, str) else data)
 
 
 def printable(text: str) -> str:

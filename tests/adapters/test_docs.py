@@ -8,9 +8,10 @@ import pytest
 import prufer
 from prufer.adapters.languages import LANGUAGES
 from prufer.adapters.settings import Settings
-from prufer.adapters.sitter.docs import code_of, doc_comment, without_docstrings
+from prufer.adapters.sitter.docs import doc_comment
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import functions_in
+from prufer.adapters.sitter.stripping import code_of, without_docstrings
 from prufer.adapters.source import Source
 from prufer.corpus.summaries import summary_of
 

@@ -388,6 +388,12 @@ def test_a_stored_dataset_still_opens_and_damage_is_named():
     assert prufer.decode(row["lossless"]).texts[3] == row["name"] == "stoke"
     assert dataset.column("train", Column("x", "bfs"))[0][0].as_py() == "method_declaration"
     shard = Path("old/train/part-00000.parquet")
+    pq.write_table(pa.Table.from_pylist([row | {"summary": None}]), shard)
+    with pytest.raises(prufer.FormatError, match="summary must be text"):
+        dataset.read("train")
+    write("old/skipped.jsonl", '{"path": 1}')
+    with pytest.raises(prufer.FormatError, match=r"skipped\.jsonl: line 1"):
+        list(dataset.skips())
     shard.write_bytes(shard.read_bytes()[:-20])
     with pytest.raises(prufer.FormatError, match=r"part-00000\.parquet"):
         dataset.read("train")

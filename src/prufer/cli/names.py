@@ -9,8 +9,8 @@ import click
 
 from prufer.cli import options
 from prufer.cli.console import note, progress
-from prufer.errors import EncodingError, OptionError, PruferError
-from prufer.files import to_text
+from prufer.errors import OptionError, PruferError
+from prufer.files import read_text
 
 if TYPE_CHECKING:
     from prufer.names.config import Config
@@ -142,10 +142,7 @@ def command(
 def _pipeline(template: str | None, tagger: str | None, dictionary: Path | None) -> "Pipeline":
     from prufer.names.paper import Pipeline
 
-    try:
-        words = frozenset(to_text(dictionary.read_bytes()).lower().split()) if dictionary else None
-    except EncodingError as error:
-        raise error.within(str(dictionary)) from None
+    words = frozenset(read_text(dictionary).lower().split()) if dictionary else None
     pipeline = Pipeline(template or "list-item", tagger or "hanta", words)
     pipeline.tag(["name"])  # so that a missing extra is one error, not one for each file
     return pipeline

@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 
-from prufer.errors import EncodingError
-from prufer.files import to_text
+from prufer.files import read_text
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -63,9 +62,5 @@ def command(
 
 
 def _lines(path: Path) -> list[str]:
-    try:
-        text = to_text(path.read_bytes())
-    except EncodingError as error:
-        raise EncodingError(f"{path}: {error}") from None
     # str.splitlines would also break at form feeds and U+2028, and so shift the pairs.
-    return list(io.StringIO(text, newline=None))
+    return list(io.StringIO(read_text(path), newline=None))

@@ -29,6 +29,7 @@ R = TypeVar("R")
 FORMAT, FORMAT_VERSION = "prufer-dataset", 1
 MANIFEST, SKIPPED = "manifest.json", "skipped.jsonl"
 TOKENS_TYPE = pa.list_(pa.string())
+_TEXTS = frozenset({"language", "code", "summary", "group"})
 
 
 class Dataset:
@@ -103,8 +104,11 @@ class Dataset:
     def skips(self) -> Iterator[Skip]:
         """Give each place that was left out."""
         with (self.path / SKIPPED).open("rb") as lines:
-            for line in lines:
-                yield Skip(**orjson.loads(line))
+            for number, line in enumerate(lines, 1):
+                try:
+                    yield Skip(**orjson.loads(line))
+                except (ValueError, TypeError):
+                    raise FormatError(f"{self.path / SKIPPED}: line {number} is damaged") from None
 
     def map(
         self,
@@ -153,6 +157,10 @@ def _read_parquet(path: Path, names: list[str]) -> pa.Table:
     try:
         with path.open("rb") as stream:
             table = pq.ParquetFile(stream, page_checksum_verification=True).read(names)
-        return table.select(names).replace_schema_metadata()
+        table = table.select(names).replace_schema_metadata()
     except (OSError, KeyError, pa.ArrowException) as error:
         raise FormatError(f"{path} cannot be read: {error}") from None
+    for name in _TEXTS.intersection(names):
+        if table[name].null_count or table[name].type not in (pa.string(), pa.large_string()):
+            raise FormatError(f"{path} is damaged: {name} must be text in every row")
+    return table

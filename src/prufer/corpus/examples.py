@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from prufer.adapters.lookup import find_language
 from prufer.adapters.record import Language
 from prufer.adapters.settings import Settings
-from prufer.adapters.sitter.docs import code_of, doc_comment, without_docstrings
+from prufer.adapters.sitter.docs import doc_comment
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import errors_outside, functions_in
+from prufer.adapters.sitter.stripping import code_of, without_docstrings
 from prufer.adapters.source import Source
 from prufer.corpus.columns import Column
 from prufer.corpus.recipe import EncodedCodes, Recipe, encode_codes

@@ -9,7 +9,7 @@ from typing import Any
 from prufer.corpus.dataset import MANIFEST, SKIPPED, Dataset
 from prufer.corpus.splits import SPLITS
 from prufer.errors import PruferError
-from prufer.files import written_whole
+from prufer.files import write_whole
 
 _WORK = ".building"
 
@@ -51,8 +51,7 @@ class Folder:
         with (ready / SKIPPED).open("wb") as skipped:
             skipped.writelines(path.read_bytes() for path in skip_lists)
         (self.work / "publishing").touch()
-        with written_whole(ready / MANIFEST) as partial:
-            partial.write_text(json.dumps(manifest, indent=2) + "\n", "ascii")
+        write_whole(ready / MANIFEST, json.dumps(manifest, indent=2) + "\n")
         for split in SPLITS:
             shutil.rmtree(self.path / split, ignore_errors=True)  # left by a kill just here
         for name in (SKIPPED, *reversed(SPLITS), MANIFEST):

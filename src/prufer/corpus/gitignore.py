@@ -6,7 +6,7 @@ from typing import Any
 
 from pathspec import GitIgnoreSpec
 
-from prufer.files import to_text
+from prufer.files import read_text
 
 Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 """Folders with their .gitignore, the innermost first."""
@@ -17,7 +17,7 @@ def rules_in(folder: Path) -> Rules:
     if not (path := folder / ".gitignore").is_file():
         return ()
     patterns: list[Any] = []
-    for line in to_text(path.read_bytes()).splitlines():
+    for line in read_text(path).splitlines():
         with suppress(ValueError):  # git, too, lets a malformed pattern match nothing
             patterns += GitIgnoreSpec.from_lines([line]).patterns
     return ((folder.as_posix().rstrip("/") + "/", GitIgnoreSpec(patterns)),)

@@ -30,7 +30,7 @@ from prufer.corpus.skips import Skip
 from prufer.corpus.sources import InputFile
 from prufer.corpus.splits import DROPPED, SPLITS, UNSPLIT
 from prufer.errors import PruferError
-from prufer.files import written_whole
+from prufer.files import write_whole, written_whole
 from prufer.jit import Ints
 
 KEYS = ["_fingerprint", "_project", "_directory", "_file", "_split"]
@@ -156,8 +156,7 @@ class Stager:
         table = table if all(passed) else table.filter(pa.array(passed))
         counts = Counter(skip.reason for skip in skips)
         table = table.replace_schema_metadata({"skipped": json.dumps(counts)})
-        with written_whole(path.with_suffix(".skipped")) as partial:
-            partial.write_bytes(skip_lines(skips))
+        write_whole(path.with_suffix(".skipped"), skip_lines(skips))
         with written_whole(path) as partial, pa.ipc.new_file(str(partial), table.schema) as writer:
             writer.write_table(table)
 
@@ -198,8 +197,7 @@ def write_shards(shards: list[Shard]) -> None:
                         path = shard.path(SPLITS[fate])
                         writers[fate] = stack.enter_context(parquet_writer(path, rows.schema))
                     writers[fate].write_table(_without_unused_tokens(rows))
-        with written_whole(shard.path("dropped")) as partial:
-            partial.write_bytes(skip_lines(dropped))
+        write_whole(shard.path("dropped"), skip_lines(dropped))
 
 
 def skip_of(item: InputFile | Example | Skip, error: PruferError) -> Skip:

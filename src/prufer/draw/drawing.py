@@ -9,7 +9,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from prufer.draw import page, svg, terminal
 from prufer.draw.view import view_of
 from prufer.errors import OptionError
-from prufer.files import PathLike, written_whole
+from prufer.files import PathLike, write_whole
 from prufer.schemes.encoding import SchemeOptions
 from prufer.trees import Tree
 
@@ -68,8 +68,7 @@ class Drawing:
         ending = Path(path).suffix.lower()
         if ending not in (".svg", ".html"):
             raise OptionError(f"{path}: a drawing's name must end in .svg or .html")
-        with written_whole(path) as partial:
-            partial.write_bytes((self.to_svg() if ending == ".svg" else self.to_html()).encode())
+        write_whole(path, (self.to_svg() if ending == ".svg" else self.to_html()).encode())
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         return terminal.lines(self._view, options.max_width)

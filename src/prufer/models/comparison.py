@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 
 from prufer.corpus import Column, Dataset
 from prufer.errors import OptionError, PruferError
-from prufer.files import PathLike
+from prufer.files import PathLike, write_whole
 from prufer.metrics import paired_bootstrap, score_systems
 from prufer.metrics.overlap import Floats
 from prufer.models.loop import best_epoch
 from prufer.models.presets import PRESETS, preset
 from prufer.models.report import write_report
-from prufer.models.run import Run, write_text
+from prufer.models.run import Run
 from prufer.models.search import Progress
 from prufer.models.settings import Settings
 from prufer.models.summarizer import Summarizer
@@ -109,7 +109,7 @@ def _plan(name: str, settings: Settings) -> tuple[str, Settings]:
 
 
 def _write_lines(path: Path, lines: list[str]) -> None:
-    write_text(path, "".join(f"{line}\n" for line in lines))
+    write_whole(path, "".join(f"{line}\n" for line in lines))
 
 
 def _by_length(lengths: Floats, s_bleu: Floats) -> dict[str, Any]:

@@ -11,11 +11,12 @@ import numpy as np
 import torch
 
 from prufer.errors import PruferError
+from prufer.files import write_whole
 from prufer.metrics import score
 from prufer.models.batches import Examples, Ints
 from prufer.models.network import Network
 from prufer.models.optimizers import Optimizer
-from prufer.models.run import WEIGHTS, write_text
+from prufer.models.run import WEIGHTS
 from prufer.models.search import Progress, predict
 from prufer.models.settings import Settings
 from prufer.models.tensors import read_tensors, write_tensors
@@ -78,7 +79,7 @@ class Loop:
             if best_epoch(at.log) is row:
                 write_tensors(self.folder / WEIGHTS, self.network.state_dict())
             lines = [",".join(row), *(",".join(f"{v:g}" for v in r.values()) for r in at.log)]
-            write_text(self.folder / "log.csv", "\n".join(lines) + "\n")
+            write_whole(self.folder / "log.csv", "\n".join(lines) + "\n")
             self._save()
             on_epoch(row)
         self.network.load(read_tensors(self.folder / WEIGHTS)[0], self.folder / WEIGHTS)

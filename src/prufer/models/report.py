@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from prufer.draw.comparison import draw_score_by_length, draw_training_time
+from prufer.files import write_whole
 from prufer.metrics import TITLES, Estimate
-from prufer.models.run import write_text
 
 _SCORES = """\
 # Comparison on the {split} split
@@ -66,8 +66,8 @@ def write_report(report: dict[str, Any], folder: Path) -> None:
         rows.append([f"`{name}`", *(f"{v:.2f}" for v in curve), "" if r is None else f"{r:.3f}"])
     text += _LENGTH.format(table=_table(rows))
 
-    write_text(folder / "report.json", json.dumps(report, indent=2) + "\n")
-    write_text(folder / "report.md", text)
+    write_whole(folder / "report.json", json.dumps(report, indent=2) + "\n")
+    write_whole(folder / "report.md", text)
 
 
 def _score_table(models: dict[str, Any]) -> str:

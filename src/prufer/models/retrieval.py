@@ -11,10 +11,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from prufer.errors import FormatError
-from prufer.files import read_json
+from prufer.files import read_json, write_whole
 from prufer.models.batches import UNKNOWN
 from prufer.models.encoding import Tokens
-from prufer.models.run import write_text
 from prufer.models.tensors import read_tensors, write_tensors
 from prufer.schemes import Vocabulary
 
@@ -57,7 +56,7 @@ class Index:
     def save(self, folder: Path) -> None:
         self.terms.save(folder / _TERMS)
         write_tensors(folder / _VECTORS, self.vectors)
-        write_text(folder / _SUMMARIES, json.dumps(self.summaries, indent=0))
+        write_whole(folder / _SUMMARIES, json.dumps(self.summaries, indent=0))
 
     def nearest(self, code: Tokens, groups: list[str] | None = None) -> list[tuple[int, float]]:
         """Give each example's nearest training example (of equals, the first) and their cosine.

@@ -10,7 +10,7 @@ import torch
 from prufer.corpus import Recipe
 from prufer.corpus.splits import SPLITS
 from prufer.errors import FormatError, OptionError, PruferError
-from prufer.files import PathLike, check_version, read_json, written_whole
+from prufer.files import PathLike, check_version, read_json, write_whole
 from prufer.models.presets import Preset, preset
 from prufer.models.settings import Settings
 
@@ -77,7 +77,7 @@ class Run:
         data = {"format": FORMAT, "format_version": FORMAT_VERSION, **vars(self)}
         del data["folder"]
         data |= {"settings": vars(self.settings), "recipe": self.recipe.to_json()}
-        write_text(self.folder / RECORD, json.dumps(data, indent=2) + "\n")
+        write_whole(self.folder / RECORD, json.dumps(data, indent=2) + "\n")
 
     def claim(self) -> "Run":
         """Start this run in its folder, or give the same run if it is there already.
@@ -105,11 +105,6 @@ class Run:
             found.settings = self.settings
             found.save()
         return found
-
-
-def write_text(path: Path, text: str) -> None:
-    with written_whole(path) as partial:
-        partial.write_text(text, "utf-8")
 
 
 def choose_device(name: str | None) -> torch.device:

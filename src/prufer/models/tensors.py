@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from prufer.errors import FormatError
-from prufer.files import written_whole
+from prufer.files import write_whole
 
 
 def write_tensors(path: Path, tensors: dict[str, Tensor], **notes: Any) -> None:
@@ -19,8 +19,7 @@ def write_tensors(path: Path, tensors: dict[str, Tensor], **notes: Any) -> None:
     copies = {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}
     text = json.dumps(notes)
     header = {"notes": text, "sha256": _checksum(copies, text)}
-    with written_whole(path) as partial:
-        partial.write_bytes(safetensors.torch.save(copies, header))
+    write_whole(path, safetensors.torch.save(copies, header))
 
 
 def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from prufer.errors import FormatError, PruferError
-from prufer.files import check_version, read_json, written_whole
+from prufer.files import check_version, read_json, write_whole
 from prufer.names.findings import Finding
 
 FORMAT, VERSION = "prufer-names-baseline", 1
@@ -67,5 +67,4 @@ class Baseline:
         rows = [dict(zip(_KEYS, entry, strict=True)) for entry in sorted(self.entries.elements())]
         head = f'{{"format":"{FORMAT}","format_version":{VERSION},"findings":['
         body = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
-        with written_whole(self.path) as partial:
-            partial.write_text(f"{head}\n{body}\n]}}\n", newline="\n")
+        write_whole(self.path, f"{head}\n{body}\n]}}\n")

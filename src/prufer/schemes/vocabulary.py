@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from prufer.errors import FormatError, OptionError, counted
-from prufer.files import PathLike, check_version, read_json, written_whole
+from prufer.files import PathLike, check_version, read_json, write_whole
 
 if TYPE_CHECKING:
     from prufer.schemes.sequences import Sequences
@@ -107,8 +107,7 @@ class Vocabulary:
             "reserved": self.reserved[2:],
             "tokens": self.tokens[len(self.reserved) :],
         }
-        with written_whole(path) as partial:
-            partial.write_text(json.dumps(data, indent=0) + "\n", "ascii")
+        write_whole(path, json.dumps(data, indent=0) + "\n")
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

@@ -1,22 +1,15 @@
-"""A function's doc comment, and its code without it."""
+"""Finding a function's doc comment."""
 
 import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import takewhile
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from prufer.adapters.record import Language
-from prufer.adapters.settings import Settings
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function
-from prufer.adapters.sitter.walk import find
-from prufer.adapters.source import Source
-from prufer.errors import PruferError
 
 
 class _Style(NamedTuple):
@@ -34,7 +27,7 @@ class _Style(NamedTuple):
 
 _STARS = rb"/\*\*(?![/<])"
 _SLASHES = rb"///(?![/<])"
-_RUST_DOC = re.compile(rb"///(?!/)|/\*\*(?![*/])|#!?\[\s*+(?:cfg_attr\b[^#\]]*?\b)?doc\s*+=")
+RUST_DOC = re.compile(rb"///(?!/)|/\*\*(?![*/])|#!?\[\s*+(?:cfg_attr\b[^#\]]*?\b)?doc\s*+=")
 _OTHER_SUBJECT = re.compile(
     rb"[@\\](?:file|fileoverview|packageDocumentation|typedef|callback|defgroup|addtogroup"
     rb"|mainpage|page)\s"
@@ -54,7 +47,7 @@ _STYLES = {
     "doxygen": _Style(re.compile(_STARS + b"|" + _SLASHES + rb"|/[*/]!(?!<)"), _OTHER_SUBJECT),
     "godoc": _Style(re.compile(b"/"), _GO_CODE, apart=None),
     "rdoc": _Style(re.compile(b"#|=begin"), _RUBY_CODE, apart=_RUBY_PROSE, mark=b"#"),
-    "rustdoc": _Style(_RUST_DOC),
+    "rustdoc": _Style(RUST_DOC),
 }
 # Looking a comment up takes time in proportion to the number of comments before it.
 _MAX_GROUPS = 32
@@ -75,10 +68,6 @@ _SENTENCE = re.compile(rb"\w\.(?:\s|$)|[@\\](?:param|brief|return)|<summary>")
 _RUST_TEXT = re.compile(r'#\[\s*doc\s*=\s*(?:r(#*+)"(.*)"\1|"(.*)")\s*\]', re.DOTALL)
 _ESCAPE = re.compile(r"""\\(?:[\n\\'"nrt]|x[0-7][0-9a-fA-F]|u[0-9a-fA-F]{4})""")
 _AROUND_STRINGS = ("expression_statement", "parenthesized_expression", "concatenated_string")
-_SPACE = re.compile(rb"[\s;]*")
-
-_Edit = tuple[int, int, bytes]
-"""A span of a document's data, and what takes its place."""
 
 
 def doc_comment(document: Document, function: Function) -> str | None:
@@ -91,24 +80,6 @@ def doc_comment(document: Document, function: Function) -> str | None:
     style = _STYLES.get(convention)
     doc = style and _doc_above(document, _top(document, function), style)
     return doc.decode() if doc else None
-
-
-def code_of(document: Document, function: Function) -> str:
-    """Give a function's code, less docstrings, in a form that parses alone."""
-    start, end = function.span
-    if document.language.doc in ("docstring", "rustdoc"):
-        return _edited(document, function.parts, start, end)
-    return document.data[start:end].decode()
-
-
-def without_docstrings(code: str, language: Language, settings: Settings) -> str:
-    """Cut the docstrings out of a function's text. Code that does not parse stays as it is."""
-    if language.doc in ("docstring", "rustdoc"):
-        with suppress(PruferError):
-            document = Document.read(Source(code, settings), language, settings)
-            if not document.root.has_error and (members := document.members()):
-                return _edited(document, members, document.start, document.end)
-    return code
 
 
 def _top(document: Document, function: Function) -> int:
@@ -212,7 +183,7 @@ def _rustdoc(document: Document, function: Function) -> str | None:
             pieces += comments
         pieces.append(document.data[part.start_byte : part.end_byte])
     lines: list[str] = []
-    for doc in (piece.decode() for piece in pieces if _RUST_DOC.match(piece)):
+    for doc in (piece.decode() for piece in pieces if RUST_DOC.match(piece)):
         if doc.startswith("//"):
             lines.append(doc)
         elif literal := _RUST_TEXT.fullmatch(doc):
@@ -229,14 +200,14 @@ def _docstring(document: Document, scope: Node) -> str | None:
     body = scope.child_by_field_name("body")
     first = body.named_child(0) if body and body.named_child_count else None
     pieces = []
-    for string in _strings(document, first) if first else ():
+    for string in plain_strings(document, first) if first else ():
         opening, *_, closing = string.children
         text = document.data[opening.end_byte : closing.start_byte].decode()
         pieces.append(text if document.data[string.start_byte] in b"rR" else _unescaped(text))
     return "".join(pieces) or None
 
 
-def _strings(document: Document, statement: Node) -> list[Node]:
+def plain_strings(document: Document, statement: Node) -> list[Node]:
     """Give the plain string literals that a Python statement is, if it is nothing else."""
     comments, nodes = document.grammar.comments, [statement]
     while len(nodes) == 1 and nodes[0].type in _AROUND_STRINGS:
@@ -250,63 +221,3 @@ def _strings(document: Document, statement: Node) -> list[Node]:
 
 def _unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda escape: codecs.decode(escape[0], "unicode_escape"), text)
-
-
-def _edited(document: Document, parts: list[Node], start: int, end: int) -> str:
-    """Give the code of a span that holds these nodes, with its docs cut out."""
-    data, head = document.data, parts[0].start_byte
-    if document.language.doc == "rustdoc":
-        edits, indent = _rust_edits(document, parts, start, end), b""
-    else:
-        edits, indent = _python_edits(document, parts), data[data.rfind(b"\n", 0, head) + 1 : head]
-    pieces: list[bytes] = []
-    # The sort is stable, so a docstring's cut comes before the edit that would keep it.
-    for first, last, text in [*sorted(edits, key=lambda edit: edit[0]), (end, end, b"")]:
-        if first >= start:
-            pieces += data[start:first].replace(b"\n" + indent, b"\n"), text
-            start = last
-    return b"".join(pieces).removeprefix(indent).decode()
-
-
-def _python_edits(document: Document, parts: list[Node]) -> Iterator[_Edit]:
-    """Cut docstrings, and keep each other string of several lines from being dedented."""
-    grammar, data = document.grammar, document.data
-    kinds = frozenset(grammar.named(document.language.docstring_scopes, "string"))
-    for node in (node for part in parts for node in find(part, kinds, smallest=3)):
-        if node.type == "string":
-            start, end = node.byte_range
-            if data.find(b"\n", start, end) > 0:
-                yield start, end, data[start:end]
-        elif body := node.child_by_field_name("body"):
-            statements = [n for n in body.named_children if n.kind_id not in grammar.comments]
-            # A second string would become the docstring, so all that lead go.
-            docs = list(takewhile(lambda statement: _strings(document, statement), statements))
-            if len(docs) < len(statements) and docs:
-                yield _cut(data, docs[0].start_byte, docs[-1].end_byte)
-            elif docs:
-                yield docs[0].start_byte, docs[-1].end_byte, b"pass"
-
-
-def _rust_edits(document: Document, parts: list[Node], start: int, end: int) -> Iterator[_Edit]:
-    """Cut doc attributes and doc comments, those of nested items too."""
-    grammar, data = document.grammar, document.data
-    if not _RUST_DOC.search(data, start, end):
-        return
-    kinds = grammar.comments | grammar.leading | {*grammar.named("inner_attribute_item")}
-    for part in parts:
-        if _RUST_DOC.search(data, start, part.start_byte):  # only comments lie between parts
-            yield _past_space(data, start), part.start_byte, b""
-        for node in find(part, kinds, smallest=1):
-            if _RUST_DOC.match(data, *node.byte_range):
-                yield _cut(data, *node.byte_range)
-        start = part.end_byte
-
-
-def _cut(data: bytes, start: int, end: int) -> _Edit:
-    """Cut a span and the space after it, so that what follows moves into its place."""
-    return start, _past_space(data, end), b""
-
-
-def _past_space(data: bytes, offset: int) -> int:
-    space = _SPACE.match(data, offset)
-    return space.end() if space else offset
