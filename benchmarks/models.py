@@ -2,8 +2,8 @@
 
     python benchmarks/models.py DATASET RUN
 
-RUN is a finished run on DATASET. Each contender takes its turn in every round, and the medians of
-the rounds are reported.
+RUN is a finished run on DATASET, which has one language. Each contender takes its turn in every
+round, and the medians of the rounds are reported.
 """
 
 import argparse
@@ -114,12 +114,16 @@ def main():
         for column in inputs
     ]
     examples, found = encode(columns, None, model.vocabularies), []
+    raw = dataset.read("validation", ["code", "language"]).take(rows).to_pydict()
     race(
         {
             f"beam search of {settings.beam}": searcher(
                 model, examples, settings.batch_size, found
             ),
             "one example at a time": searcher(model, examples, 1, found),
+            "summarize, from source to sentences": lambda: len(
+                model.summarize(raw["code"], raw["language"][0])
+            ),
         },
         options.rounds,
     )

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from prufer.names.linter import Linter, Result
     from prufer.names.paper import Pipeline
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
 def _rules(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> set[int]:

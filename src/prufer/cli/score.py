@@ -10,7 +10,7 @@ import click
 
 from prufer.files import read_text
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
+_FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 
 @click.command()

@@ -18,7 +18,7 @@ MODELS = (
     "code2seq, prufer-transformer, retrieval."
 )
 
-FOLDER = click.Path(file_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)
 device_option: Callable[[Any], Any] = click.option(
     "--device", help="cpu, cuda, cuda:1, mps. [default: a GPU, if any]"
 )

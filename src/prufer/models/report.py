@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from prufer.draw.comparison import draw_score_by_length, draw_training_time
 from prufer.files import write_whole
 from prufer.metrics import TITLES, Estimate
 
@@ -42,6 +41,9 @@ r is Pearson's correlation between an example's S-BLEU and its number of code to
 
 def write_report(report: dict[str, Any], folder: Path) -> None:
     """Write ``report.md``, ``report.json`` and the figures."""
+    # Only here, so that training and summarising need not load matplotlib.
+    from prufer.draw.comparison import draw_score_by_length, draw_training_time
+
     models = report["models"]
     units = f"{report['groups']:,} groups" if report["groups"] else "examples"
     text = _SCORES.format(table=_score_table(models), units=units, **report)
