@@ -44,7 +44,7 @@ class Settings:
     patience: int = 3
     batch_size: int = 64
     optimizer: str = "muon"
-    learning_rate: float = 0.005
+    learning_rate: float = 0.0025
     weight_decay: float = 0.05
     clip: float = 5.0
     dropout: float = 0.1
