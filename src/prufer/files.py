@@ -89,6 +89,17 @@ def check_version(data: Any, name: str, newest: int, place: PathLike) -> None:
 
 
 @contextmanager
+def unpacking(place: PathLike) -> Iterator[None]:
+    """Blame stored data for a part that the block finds missing, or of the wrong kind."""
+    try:
+        yield
+    except KeyError as error:
+        raise FormatError(f"{place} is damaged: {error} is missing") from None
+    except (TypeError, ValueError, AttributeError) as error:
+        raise FormatError(f"{place} is damaged: {error}") from None
+
+
+@contextmanager
 def written_whole(path: PathLike) -> Iterator[Path]:
     """Give a temporary path that takes the place of ``path`` when the block ends without error."""
     path = Path(path)

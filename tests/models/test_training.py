@@ -176,8 +176,9 @@ def test_bad_settings(changes, message):
     [
         ({"format_version": 2}, "format version is 2"),
         ({"settings": {"width": -1}}, "damaged"),
-        ({"model": "oracle"}, "damaged.*no model 'oracle'"),
+        ({"model": "oracle"}, "damaged: there is no model 'oracle'"),
         ({"log": [{"epoch": "first"}]}, "damaged"),
+        ({"log": [{"epoch": 1}]}, "damaged: 'seconds' is missing"),
         ({"cut": []}, "damaged"),
     ],
 )

@@ -20,7 +20,7 @@ from prufer.corpus.rows import with_plain_tokens
 from prufer.corpus.skips import Skip
 from prufer.corpus.splits import SPLITS
 from prufer.errors import FormatError, OptionError, PruferError
-from prufer.files import PathLike, check_version, read_json, written_whole
+from prufer.files import PathLike, check_version, read_json, unpacking, written_whole
 from prufer.schemes import Sequences
 from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
 
@@ -44,7 +44,7 @@ class Dataset:
             )
         self.manifest: dict[str, Any] = read_json(self.path / MANIFEST)
         check_version(self.manifest, FORMAT, FORMAT_VERSION, self.path / MANIFEST)
-        try:
+        with unpacking(self.path / MANIFEST):
             settings, splits = self.manifest["settings"], self.manifest["splits"]
             self.recipe = Recipe.from_json(settings["recipe"])
             self.columns = [Column.from_json(column) for column in settings["columns"]]
@@ -55,8 +55,6 @@ class Dataset:
             }
             self._max_bytes = int(settings["max_bytes"])
             self._fingerprint = str(self.manifest["fingerprint"])
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise FormatError(f"{self.path / MANIFEST} is damaged: {error!r}") from None
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{rows:,} {split}" for split, rows in self.sizes.items())

@@ -10,7 +10,7 @@ import torch
 from prufer.corpus import Recipe
 from prufer.corpus.splits import SPLITS
 from prufer.errors import FormatError, OptionError, PruferError
-from prufer.files import PathLike, check_version, read_json, write_whole
+from prufer.files import PathLike, check_version, read_json, unpacking, write_whole
 from prufer.models.presets import Preset, preset
 from prufer.models.settings import Settings
 
@@ -61,7 +61,7 @@ class Run:
             raise FormatError(f"{folder} is not a run: it has no {RECORD}")
         data = read_json(path)
         check_version(data, FORMAT, FORMAT_VERSION, path)
-        try:
+        with unpacking(path):
             stored = {part.name: data[part.name] for part in dataclasses.fields(Run)[1:]}
             stored["settings"] = Settings(**data["settings"])
             stored["recipe"] = Recipe.from_json(data["recipe"])
@@ -69,8 +69,6 @@ class Run:
             stored["cut"] = {name: +share for name, share in data["cut"].items()}
             stored["log"] = [{key: +row[key] for key in LOGGED} for row in data["log"]]
             preset(stored["model"], stored["settings"])
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise FormatError(f"{path} is damaged: {error!r}") from None
         return Run(Path(folder), **stored)
 
     def save(self) -> None:
