@@ -101,3 +101,16 @@ def test_the_picture_has_a_panel_for_each_row_of_the_table(dataset, tmp_path):
 def test_faults_name_their_cause(dataset, arguments, code, message):
     result = run(dataset.path, *arguments)
     assert (result.exit_code, result.stdout) == (code, "") and message in result.stderr
+
+
+def test_long_contexts_are_counted_a_few_at_a_time(tmp_path):
+    tables = (
+        f"/** Gives it. */ int[] t{i}() {{ return new int[] {{{'1000000000,' * 1000}}}; }}"
+        for i in range(6)
+    )
+    (tmp_path / "T.java").write_text(f"class T {{ {' '.join(tables)} }}")
+    dataset = build_dataset([], tmp_path / "out", splits={"train": [tmp_path / "T.java"]})
+    for scheme, expected in [("sbt", [6]), ("context", [2, 4, 6])]:
+        heard = {}
+        stats.lengths(dataset, [Column(scheme, scheme)], progress=heard.__setitem__)
+        assert list(heard) == expected

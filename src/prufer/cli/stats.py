@@ -71,10 +71,13 @@ def command(
         return
     parts = ", ".join(f"{size:,} {split}" for split, size in sizes.items())
     click.echo(f"{counted(sum(sizes.values()), 'row')}: {parts}\n")
-    width = max(len(printable(name)) for name in rows)
-    click.echo(f"{'':{width}} {'mean':>10} {'mode':>7} {'median':>8} {'max':>11}")
+    left = max(len(printable(name)) for name in rows)
+    wide = max(len(f"{row.max:,.2f}") for row in rows.values()) + 2
+    click.echo(
+        " " * left + "".join(f" {head:>{wide}}" for head in ("mean", "mode", "median", "max"))
+    )
     for name, row in rows.items():
         click.echo(
-            f"{printable(name):{width}} {row.mean:10,.2f} {row.mode:7,} {row.median:8,.9g} "
-            f"{row.max:11,} {row.share_under:9.2%} under {row.under:,}"
+            f"{printable(name):{left}} {row.mean:{wide},.2f} {row.mode:{wide},} "
+            f"{row.median:{wide},.9g} {row.max:{wide},} {row.share_under:9.2%} under {row.under:,}"
         )

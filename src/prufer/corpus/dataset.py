@@ -126,7 +126,8 @@ class Dataset:
             0,
         )
         rows = (row for batch in table.to_batches(1000) for row in batch.to_pylist())
-        chunks = chunked(rows, lambda row: len(row["code"]), SMALL_JOB // 2)
+        quadratic = any(column.is_quadratic for column in columns)
+        chunks = chunked(rows, lambda row: _bulk(len(row["code"]), quadratic), SMALL_JOB // 2)
         work = partial(_work, self.recipe.settings(max_bytes=self._max_bytes), columns, task)
         pooled = count > 1 and table.nbytes > 2 * SMALL_JOB
         for chunk, result in run(work, chunks, count) if pooled else run_here(work, chunks):
@@ -135,6 +136,11 @@ class Dataset:
                 raise errors[min(errors)].within(f"{self.path / split}, row {done + min(errors)}")
             yield len(chunk), made[0]
             done += len(chunk)
+
+
+def _bulk(size: int, quadratic: bool) -> int:
+    # An array literal's context nears (size / 2)² tokens. This keeps a chunk's to some 50 million.
+    return size + quadratic * size**2 // 400
 
 
 def _work(
