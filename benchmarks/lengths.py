@@ -10,8 +10,8 @@ import numpy as np
 from timing import best_times
 
 import prufer
-from prufer.adapters.settings import Settings
-from prufer.corpus.sources import find_files, source_endings
+from prufer.adapters.settings import ParseSettings
+from prufer.inputs.sources import find_files, source_endings
 
 SCHEMES = ("syntactic", "syntactic-leaves", "lossless", "sbt", "bfs")
 
@@ -19,7 +19,7 @@ SCHEMES = ("syntactic", "syntactic-leaves", "lossless", "sbt", "bfs")
 def functions_in(paths):
     for file in find_files(paths, source_endings(None), on_skip=lambda skip: None):
         try:
-            source, language = file.source(None, Settings())
+            source, language = file.source(None, ParseSettings())
             yield prufer.parse_functions(source.text, language, on_error="report")
         except prufer.PruferError as error:
             print(f"{file.path}: {error}", file=sys.stderr)

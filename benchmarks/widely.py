@@ -11,9 +11,8 @@ import tree_sitter
 from timing import best_times, each
 
 import prufer
-from prufer.adapters.lookup import find_language, language_of
-from prufer.adapters.sitter.grammar import load
-from prufer.corpus.rows import Place, json_lines
+from prufer.languages import find_language, language_of
+from prufer.rows.formats import Place, json_lines
 
 SIZES = {"tiny": 2_000, "usual": 300_000, "ten times": 3_000_000}  # bytes of source
 
@@ -64,7 +63,7 @@ if __name__ == "__main__":
         for name, size in SIZES.items():
             sources = sample(files, size)
             names, timed = zip(*jobs(sources, language), strict=True)
-            bare = each(tree_sitter.Parser(load(record)).parse, sources)
+            bare = each(tree_sitter.Parser(record.load()).parse, sources)
             floor, *times = best_times(bare, *timed, rounds=1 if size > 10**6 else 3)
             heads.append(f"{language}, {name}")
             for job, seconds in zip(names, times, strict=True):

@@ -6,20 +6,20 @@ from pathlib import Path
 import pytest
 
 import prufer
-from prufer.adapters.languages import LANGUAGES
-from prufer.adapters.settings import Settings
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.docs import doc_comment
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import functions_in
 from prufer.adapters.sitter.stripping import code_of, without_docstrings
 from prufer.adapters.source import Source
 from prufer.corpus.summaries import summary_of
+from prufer.languages import LANGUAGES
 
 CASES = Path(__file__).parents[1] / "cases"
 
 
 def each(read, source, language):
-    document = Document.read(Source(source, Settings()), LANGUAGES[language], Settings())
+    document = Document.read(Source(source, ParseSettings()), LANGUAGES[language], ParseSettings())
     return [read(document, function) for function in functions_in(document)]
 
 
@@ -208,7 +208,7 @@ def test_rust_code_loses_docs_alone():
     ],
 )
 def test_imported_code_is_cut_alike(language, code, expected):
-    assert without_docstrings(code, LANGUAGES[language], Settings()) == expected
+    assert without_docstrings(code, LANGUAGES[language], ParseSettings()) == expected
 
 
 @pytest.mark.parametrize(
@@ -221,4 +221,4 @@ def test_imported_code_is_cut_alike(language, code, expected):
     ],
 )
 def test_other_imported_code_stays(language, code):
-    assert without_docstrings(code, LANGUAGES[language], Settings()) == code
+    assert without_docstrings(code, LANGUAGES[language], ParseSettings()) == code

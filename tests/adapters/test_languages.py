@@ -9,11 +9,12 @@ import tree_sitter
 import tree_sitter_java
 
 import prufer
-from prufer.adapters.languages import LANGUAGES
-from prufer.adapters.lookup import _EXTRA, find_language, language_of_header
-from prufer.adapters.settings import Settings
+from prufer.adapters.parsing import language_of_header
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.grammar import Grammar
 from prufer.adapters.source import Source
+from prufer.languages import LANGUAGES, find_language
+from prufer.languages.lookup import _EXTRA
 
 _SCRIPT = """// é
 class A { constructor(a) { this.a = a; }
@@ -205,7 +206,7 @@ def test_php_with_and_without_its_tag():
     ],
 )
 def test_headers(header, language):
-    assert language_of_header(Source(header, Settings()), Settings()).name == language
+    assert language_of_header(Source(header, ParseSettings()), ParseSettings()).name == language
 
 
 def test_a_grammar_in_place_of_a_name():

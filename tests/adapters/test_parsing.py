@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import prufer
 from prufer import EncodingError, LimitError, OptionError, ParseError, parse, parse_batch
-from prufer.adapters.languages import LANGUAGES
+from prufer.languages import LANGUAGES
 
 SOURCES = ["int f() { return 1; }", "A() {}", "int f( {", "", "f(); g();", b"class \xc3\xa9 {}"]
 

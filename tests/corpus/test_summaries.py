@@ -4,8 +4,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from prufer.adapters.languages import LANGUAGES
 from prufer.corpus.summaries import summary_of
+from prufer.languages import LANGUAGES
 
 CONVENTIONS = sorted({language.doc for language in LANGUAGES.values()})
 

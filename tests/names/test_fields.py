@@ -1,15 +1,15 @@
 import pytest
 
 from prufer import LimitError, OptionError
-from prufer.adapters.lookup import find_language
-from prufer.adapters.settings import Settings
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.source import Source
+from prufer.languages import find_language
 from prufer.names.declared_types import kind_of
 from prufer.names.fields import find_fields
 
 
 def fields(text, language):
-    return find_fields(Source(text, Settings()), find_language(language), Settings())[0]
+    return find_fields(Source(text, ParseSettings()), find_language(language), ParseSettings())[0]
 
 
 def typed(text, language):
@@ -118,8 +118,8 @@ def test_places_count_characters(newline, language):
 
 
 def test_a_syntax_error_is_reported_and_costs_no_other_field():
-    source = Source("class A { int a; void f() { g( } int b; }", Settings())
-    found, parsed = find_fields(source, find_language("java"), Settings())
+    source = Source("class A { int a; void f() { g( } int b; }", ParseSettings())
+    found, parsed = find_fields(source, find_language("java"), ParseSettings())
     assert ([field.name for field in found], parsed) == (["a", "b"], False)
 
 

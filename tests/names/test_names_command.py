@@ -10,8 +10,8 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
-from prufer.adapters.languages import LANGUAGES
 from prufer.cli import main
+from prufer.languages import LANGUAGES
 
 HERE = Path(__file__).parent
 BIN = "class Bin {\n    int recycle;\n    boolean deleted;\n    int size;\n}\n"

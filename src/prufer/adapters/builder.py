@@ -2,18 +2,18 @@
 
 from typing import Protocol
 
-from prufer.adapters.settings import Settings
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function
 from prufer.adapters.source import Source
 from prufer.trees import Forest
-from prufer.trees.forest import Fields
+from prufer.trees.columns import Columns
 
 
 class Builder(Protocol):
     """Gathers one tree at a time. A source that raises leaves nothing behind."""
 
-    settings: Settings
+    settings: ParseSettings
 
     def add_source(self, source: Source, unit: str) -> None:
         """Add the tree of a whole source."""
@@ -24,7 +24,7 @@ class Builder(Protocol):
     def add_failure(self) -> None:
         """Add a lone ERROR node, to keep later trees in their places."""
 
-    def trees(self) -> Fields:
+    def trees(self) -> Columns:
         """Give the columns of all trees so far."""
 
     def tokens(self, *, placeholders: bool) -> Forest:

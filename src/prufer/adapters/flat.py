@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 
 from prufer.trees import Forest
+from prufer.trees.columns import Columns
 from prufer.trees.forest import label_columns
 
 Token = tuple[str, str | None]
@@ -19,4 +20,4 @@ def flat_forest(rows: Sequence[Sequence[Token]]) -> Forest:
     parents = np.zeros(len(nodes), np.int32)
     parents[offsets[:-1]] = -1
     columns = label_columns([kind for kind, _ in nodes], [text for _, text in nodes])
-    return Forest._of(offsets, parents, *columns)
+    return Forest.of(Columns(offsets, parents, *columns))

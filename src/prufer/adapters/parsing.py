@@ -1,26 +1,28 @@
 """`parse`, `parse_batch` and `parse_functions`."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Literal, Unpack
 
 from prufer.adapters.builder import Builder
-from prufer.adapters.lookup import LanguageLike, find_language
-from prufer.adapters.record import Language
 from prufer.adapters.results import Functions, Parsed
-from prufer.adapters.settings import ParseOptions, Settings, check_choice
+from prufer.adapters.settings import ParseOptions, ParseSettings, check_choice
 from prufer.adapters.sitter.builder import SitterBuilder
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import errors_outside, functions_in
+from prufer.adapters.sitter.guard import parse_guarded
 from prufer.adapters.source import Source
 from prufer.errors import OptionError, ParseError, PruferError
+from prufer.languages import Language, LanguageLike, find_language
+from prufer.languages.builtin import CPP, C
 from prufer.trees import Tree
 from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
 
 Unit = Literal["auto", "file", "function"]
 OnError = Literal["raise", "report"]
 _UNITS, _ON_ERROR = ("auto", "file", "function"), ("raise", "report")
-_DEFAULTS = Settings()
+_DEFAULTS = ParseSettings()
 _CHUNK = 8_000_000  # bytes of source that are built at once, which bounds the working memory
 
 
@@ -53,10 +55,10 @@ def parse(
     'function_definition'
     """
     check_choice("unit", unit, _UNITS)
-    settings = Settings(**options) if options else _DEFAULTS
+    settings = ParseSettings(**options) if options else _DEFAULTS
     builder = builder_for(find_language(language), settings)
     builder.add_source(Source(source, settings), unit)
-    return Tree._of(*builder.trees())
+    return Tree.of(builder.trees())
 
 
 def parse_batch(
@@ -87,7 +89,7 @@ def parse_batch(
     for i, source in enumerate(sources):
         if not isinstance(source, str | bytes):
             raise OptionError(f"source {i} is a {type(source).__name__}, not str or bytes")
-    settings, size = Settings(columns=tuple(columns), **options), sum(map(len, sources))
+    settings, size = ParseSettings(columns=tuple(columns), **options), sum(map(len, sources))
     record = find_language(language)
     # A grammar cannot be pickled, so only a language that has a name can go to other processes.
     pooled = workers > 1 and size > SMALL_JOB and bool(record.endings)
@@ -126,17 +128,17 @@ def parse_functions(
     ['A', 'f']
     """
     check_choice("on_error", on_error, _ON_ERROR)
-    settings = Settings(**options)
+    settings = ParseSettings(**options)
     builder = builder_for(record := find_language(language), settings)
     names, lines, errors = add_functions(builder, Source(source, settings), record)
-    functions = Functions._of(*builder.trees())
+    functions = Functions.of(builder.trees())
     functions.names, functions.lines, functions.errors = names, lines, errors
     if on_error == "raise" and functions.errors:
         raise functions.errors[0]
     return functions
 
 
-def check_language(language: Language, settings: Settings, *, functions: bool = False) -> None:
+def check_language(language: Language, settings: ParseSettings, *, functions: bool = False) -> None:
     """Refuse a language that the parser cannot read, or whose functions are needed but unknown."""
     if settings.parser == "javalang" and language.name != "java":
         raise OptionError(f"javalang reads Java only, not {language.name}")
@@ -144,7 +146,7 @@ def check_language(language: Language, settings: Settings, *, functions: bool = 
         raise OptionError(f"the functions of {language.name} are not known; read whole files")
 
 
-def builder_for(language: Language, settings: Settings) -> Builder:
+def builder_for(language: Language, settings: ParseSettings) -> Builder:
     """Give an empty builder of the parser that the settings name."""
     if settings.parser == "tree-sitter":
         return SitterBuilder(language, settings)
@@ -155,7 +157,7 @@ def builder_for(language: Language, settings: Settings) -> Builder:
 
 
 def parse_chunk(
-    sources: list[str | bytes], language: LanguageLike, unit: str, settings: Settings
+    sources: list[str | bytes], language: LanguageLike, unit: str, settings: ParseSettings
 ) -> Parsed:
     """Parse sources in this process, and report the bad ones."""
     builder = builder_for(find_language(language), settings)
@@ -192,3 +194,21 @@ def add_functions(
             names.append(function.name)
             lines.append(document.lines(*function.span))
     return names, lines, sorted(errors, key=lambda e: e.line if isinstance(e, ParseError) else 0)
+
+
+_COMMENT_OR_STRING = re.compile(r'//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?')
+_ONLY_CPP = re.compile(
+    r"^[ \t]*(?:namespace[ \t\n]+[\w{]|template[ \t]*<|using[ \t]+\w|class[ \t]+\w"
+    r"|(?:public|private|protected)[ \t]*:|#[ \t]*include[ \t]*<\w+>)|\w::[\w~]",
+    re.MULTILINE,
+)
+
+
+def language_of_header(source: Source, settings: ParseSettings) -> Language:
+    """Say whether a ``.h`` file is C or C++."""
+    # C's grammar takes `class A {};` without complaint, so look for what only C++ can hold.
+    if _ONLY_CPP.search(_COMMENT_OR_STRING.sub(" ", source.text)):
+        return CPP
+    if not parse_guarded(C, settings, source.data).root_node.has_error:
+        return C
+    return C if parse_guarded(CPP, settings, source.data).root_node.has_error else CPP

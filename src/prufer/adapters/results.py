@@ -19,7 +19,7 @@ class Parsed(Forest):
     @classmethod
     def built(cls, builder: Builder, errors: dict[int, PruferError]) -> Self:
         """Take all that a builder has gathered."""
-        self, settings = cls._of(*builder.trees()), builder.settings
+        self, settings = cls.of(builder.trees()), builder.settings
         self.errors = errors
         self.flat_columns = {
             name: builder.calls()

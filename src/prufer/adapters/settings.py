@@ -23,7 +23,7 @@ class ParseOptions(TypedDict, total=False):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class ParseSettings:
     """The options of parsing, checked. `prufer.parse` says what they mean."""
 
     parser: str = "tree-sitter"

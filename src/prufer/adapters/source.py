@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from prufer.adapters.settings import Settings
+from prufer.adapters.settings import ParseSettings
 from prufer.errors import EncodingError, LimitError, OptionError, ParseError
 from prufer.files import to_text
 from prufer.jit import Ints
@@ -23,7 +23,7 @@ def check_size(size: int, max_bytes: int) -> None:
 class Source:
     """Text with LF line ends and no byte order mark, and the same in UTF-8 as `data`."""
 
-    def __init__(self, source: str | bytes, settings: Settings) -> None:
+    def __init__(self, source: str | bytes, settings: ParseSettings) -> None:
         if not isinstance(source, str | bytes):
             raise OptionError(f"a source is str or bytes, not {type(source).__name__}")
         check_size(len(source), settings.max_bytes)

@@ -70,9 +70,9 @@ def command(
     such as CodeSearchNet's. After an interruption, the same command resumes.
     """
     from prufer.corpus import Column, Filters, Recipe, build_dataset
-    from prufer.corpus.skips import by_reason
-    from prufer.corpus.sources import shown
     from prufer.corpus.splits import SPLITS
+    from prufer.inputs.skips import by_reason
+    from prufer.inputs.sources import shown
 
     splits = {split: given.pop(split) for split in SPLITS}
     named = {shown(path) for paths in (sources, *splits.values()) for path in paths}

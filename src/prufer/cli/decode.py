@@ -22,9 +22,9 @@ def command(path: str, column: str, output: Path | None, encoding: str | None) -
     with its place, parents, kinds and texts; `prufer encode` reads such lines.
     """
     from prufer.cli.tally import Tally
-    from prufer.corpus.encoding import decode_rows
-    from prufer.corpus.rows import is_parquet, write_rows
-    from prufer.corpus.sources import named_file
+    from prufer.inputs.sources import named_file
+    from prufer.rows.formats import is_parquet, write_rows
+    from prufer.rows.jobs import decode_rows
 
     if is_parquet(output):
         raise OptionError("trees are written as JSON Lines; give -o a .jsonl file")

@@ -47,16 +47,16 @@ def command(
     A PATH is a file, a folder, a zip archive, a .jsonl file of plain trees, or - for standard
     input. Each file or function gives one row, as JSON Lines on standard output unless -o is given.
     """
-    from prufer.adapters.settings import Settings
+    from prufer.adapters.settings import ParseSettings
     from prufer.cli.tally import Tally
-    from prufer.corpus.columns import Column
-    from prufer.corpus.encoding import EncodeJob
-    from prufer.corpus.rows import is_parquet, write_rows
-    from prufer.corpus.sources import find_files, source_endings
+    from prufer.inputs.sources import find_files, source_endings
+    from prufer.rows.columns import Column
+    from prufer.rows.formats import is_parquet, write_rows
+    from prufer.rows.jobs import EncodeJob
 
     shared = {"labels": labels, "subtokens": subtokens, "max_length": max_length}
     columns = [Column.from_text(text, **shared) for text in dict.fromkeys(schemes or ["lossless"])]
-    job = EncodeJob(columns, Settings(**parsing), unit, language, is_parquet(output))
+    job = EncodeJob(columns, ParseSettings(**parsing), unit, language, is_parquet(output))
     if output and output.resolve() in {Path(path).resolve() for path in paths}:
         raise OptionError(f"{output} is an input, so it cannot be the output")
     tally, fruitful = Tally(verbose=verbose), set()

@@ -40,7 +40,7 @@ def _rules(context: click.Context, option: click.Parameter, given: tuple[str, ..
 )
 @click.option("--baseline", type=_FILE, help="Hide the findings that this file lists.")
 @click.option("--update-baseline", is_flag=True, help="Write today's findings to the baseline.")
-@click.option("--config", type=_FILE, help="Settings. [default: the nearest pyproject.toml]")
+@click.option("--config", type=_FILE, help="ParseSettings. [default: the nearest pyproject.toml]")
 @click.option(
     "--summary", is_flag=True, help="Give the commonest tag patterns and each rule's share."
 )
@@ -105,7 +105,7 @@ def command(
         click.echo(evaluation.evaluate(evaluation.read_labelled(evaluate), pipeline))
         return
 
-    from prufer.adapters.settings import Settings
+    from prufer.adapters.settings import ParseSettings
     from prufer.names import reports, rules
     from prufer.names.baseline import Baseline
     from prufer.names.config import read_config
@@ -121,7 +121,7 @@ def command(
         allow=project.allow,
         count_patterns=summary,
         language=language,
-        settings=Settings(**reading),
+        settings=ParseSettings(**reading),
     )
     result, failed = _check(paths, linter, project, workers, gitignore=gitignore, verbose=verbose)
     findings = result.findings
@@ -159,7 +159,7 @@ def _check(
 ) -> tuple["Result", bool]:
     """Give the result, and whether a file that was named outright failed."""
     from prufer.cli.tally import Tally
-    from prufer.corpus.sources import find_files, shown
+    from prufer.inputs.sources import find_files, shown
     from prufer.names.linter import Result
 
     tally, total, done = Tally(verbose=verbose), Result(), 0

@@ -87,4 +87,4 @@ parsing: Callable[[Any], Any] = together(
     click.option("--keep-errors", is_flag=True, help="Keep trees that have syntax errors."),
     reading,
 )
-"""The fields of `prufer.adapters.settings.Settings`."""
+"""The fields of `prufer.adapters.settings.ParseSettings`."""

@@ -12,9 +12,9 @@ from prufer.cli.console import note
 from prufer.errors import OptionError, PruferError, counted
 
 if TYPE_CHECKING:
-    from prufer.corpus.rows import Place
-    from prufer.corpus.skips import Skip
-    from prufer.corpus.sources import InputFile
+    from prufer.inputs.skips import Skip
+    from prufer.inputs.sources import InputFile
+    from prufer.rows.formats import Place
     from prufer.trees import Tree
 
     Found = Iterator[tuple[Place, Tree, str | None]]
@@ -66,8 +66,8 @@ def command(
     """
     from rich.console import Console
 
-    from prufer.corpus.sources import STDIN, named_file
     from prufer.draw import Drawing
+    from prufer.inputs.sources import STDIN, named_file
 
     if unit == "file" and (name or line):
         raise OptionError("--function and --line choose a function, so not with --unit file")
@@ -99,7 +99,7 @@ def command(
 
 
 def _plain_trees(file: "InputFile", encoding: str | None) -> "Found":
-    from prufer.corpus.encoding import trees_in
+    from prufer.rows.jobs import trees_in
 
     skips: list[Skip] = []
     for place, tree in trees_in(file, encoding, skips.append, None):
@@ -114,11 +114,11 @@ def _syntax_trees(
     file: "InputFile", language: str | None, unit: Any, parsing: dict[str, Any]
 ) -> "Found":
     from prufer import parse, parse_functions
-    from prufer.adapters.settings import Settings
-    from prufer.corpus.rows import Place
+    from prufer.adapters.settings import ParseSettings
+    from prufer.rows.formats import Place
 
     try:
-        source, record = file.source(language, Settings(**parsing))
+        source, record = file.source(language, ParseSettings(**parsing))
         if unit != "function":
             tree = parse(source.text, record, unit=unit, spans=True, **parsing)
             yield Place(file.path, record.name, None, 1, 1), tree, source.text

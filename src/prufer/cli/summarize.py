@@ -34,8 +34,8 @@ def command(
     standard input.
     """
     from prufer.cli.tally import Tally
-    from prufer.corpus.rows import is_parquet, json_line, write_rows
     from prufer.models import Summarizer
+    from prufer.rows.formats import is_parquet, json_line, write_rows
 
     if is_parquet(output):
         raise OptionError("summaries are written as JSON Lines; give -o a .jsonl file")

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Set
 
 from prufer.cli.console import note
-from prufer.corpus.skips import PASSED_OVER, Skip, by_reason
-from prufer.corpus.sources import shown
+from prufer.inputs.skips import PASSED_OVER, Skip, by_reason
+from prufer.inputs.sources import shown
 
 _NAMED = 20  # skips that are named one by one; the rest are only counted
 

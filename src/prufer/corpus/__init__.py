@@ -1,12 +1,12 @@
-"""Many files at once: finding and reading them, token rows, and datasets."""
+"""Datasets of functions and their summaries."""
 
 from typing import TYPE_CHECKING
 
 from prufer.lazy import on_first_use
+from prufer.rows.columns import Column
 
 if TYPE_CHECKING:
     from prufer.corpus.building import build_dataset
-    from prufer.corpus.columns import Column
     from prufer.corpus.dataset import Dataset
     from prufer.corpus.examples import function_rows, source_rows
     from prufer.corpus.filters import Filters
@@ -26,7 +26,6 @@ __all__ = [
 __getattr__ = on_first_use(
     __name__,
     building="build_dataset",
-    columns="Column",
     dataset="Dataset",
     examples="function_rows source_rows",
     filters="Filters",

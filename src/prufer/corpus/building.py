@@ -14,23 +14,22 @@ import numpy as np
 import orjson
 import pyarrow as pa
 
-from prufer.adapters.languages import LANGUAGES
-from prufer.adapters.lookup import find_language
 from prufer.adapters.parsing import check_language
 from prufer.adapters.settings import check_choice
-from prufer.corpus.columns import SHAPE, Column, check_names
 from prufer.corpus.dataset import FORMAT, FORMAT_VERSION, Dataset
 from prufer.corpus.filters import Filters
 from prufer.corpus.folder import Folder
-from prufer.corpus.inputs import Inputs, Paths, size_of
+from prufer.corpus.items import Inputs, Paths, size_of
 from prufer.corpus.published import Importer
 from prufer.corpus.recipe import Recipe
-from prufer.corpus.rows import Place
-from prufer.corpus.skips import Skip, by_reason
 from prufer.corpus.splits import DROPPED, SPLITS, Plan, plan
 from prufer.corpus.staging import IMPORTED, KEYS, Part, Shard, Stager, skip_of, write_shards
 from prufer.errors import OptionError, PruferError
 from prufer.files import PathLike
+from prufer.inputs.skips import Skip, by_reason
+from prufer.languages import LANGUAGES, find_language
+from prufer.rows.columns import SHAPE, Column, check_names
+from prufer.rows.formats import Place
 from prufer.workers import CrashError, chunked, run, worker_count
 
 DEFAULT_COLUMNS = (

@@ -13,14 +13,14 @@ import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from prufer.adapters.settings import Settings, check_choice
-from prufer.corpus.columns import Column
+from prufer.adapters.settings import ParseSettings, check_choice
 from prufer.corpus.recipe import Recipe, encode_codes
-from prufer.corpus.rows import with_plain_tokens
-from prufer.corpus.skips import Skip
 from prufer.corpus.splits import SPLITS
 from prufer.errors import FormatError, OptionError, PruferError
 from prufer.files import PathLike, check_version, read_json, unpacking, written_whole
+from prufer.inputs.skips import Skip
+from prufer.rows.columns import Column
+from prufer.rows.formats import with_plain_tokens
 from prufer.schemes import Sequences
 from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
 
@@ -144,7 +144,7 @@ def _bulk(size: int, quadratic: bool) -> int:
 
 
 def _work(
-    settings: Settings,
+    settings: ParseSettings,
     columns: Sequence[Column],
     task: Callable[[dict[str, Sequences], list[str]], R],
     rows: list[dict[str, str]],

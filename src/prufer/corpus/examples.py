@@ -4,22 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from prufer.adapters.lookup import find_language
-from prufer.adapters.record import Language
-from prufer.adapters.settings import Settings
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.docs import doc_comment
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import errors_outside, functions_in
 from prufer.adapters.sitter.stripping import code_of, without_docstrings
 from prufer.adapters.source import Source
-from prufer.corpus.columns import Column
 from prufer.corpus.recipe import EncodedCodes, Recipe, encode_codes
-from prufer.corpus.rows import Place, arrow_table, with_plain_tokens
-from prufer.corpus.skips import PASSED_OVER, OnSkip, Skip
-from prufer.corpus.sources import InputFile, find_files, map_files, source_endings
 from prufer.corpus.summaries import summary_of
 from prufer.errors import OptionError, PruferError
 from prufer.files import PathLike
+from prufer.inputs.skips import PASSED_OVER, OnSkip, Skip
+from prufer.inputs.sources import InputFile, find_files, map_files, source_endings
+from prufer.languages import Language, find_language
+from prufer.rows.columns import Column
+from prufer.rows.formats import Place, arrow_table, with_plain_tokens
 from prufer.subtokens import split
 from prufer.workers import CrashError
 
@@ -70,7 +69,7 @@ def examples_in(
     source: Source,
     language: Language,
     recipe: Recipe,
-    settings: Settings,
+    settings: ParseSettings,
     *,
     labelled: bool,
 ) -> Iterator[Example | Skip]:
@@ -102,7 +101,7 @@ def examples_in(
 
 
 def prepared(
-    code: str | bytes, language: Language, name: str | None, recipe: Recipe, settings: Settings
+    code: str | bytes, language: Language, name: str | None, recipe: Recipe, settings: ParseSettings
 ) -> tuple[str, str | None]:
     """Treat a function that comes as text like one from a file; give its code and its name."""
     text = without_docstrings(Source(code, settings).text, language, settings)
@@ -113,7 +112,7 @@ def prepared(
 
 
 def encode_examples(
-    examples: Sequence[Example], columns: Sequence[Column], settings: Settings, on_skip: OnSkip
+    examples: Sequence[Example], columns: Sequence[Column], settings: ParseSettings, on_skip: OnSkip
 ) -> EncodedCodes:
     """Encode examples, and report those that cannot be."""
     inputs = encode_codes([(str(e.place.language), e.code) for e in examples], columns, settings)
@@ -171,7 +170,7 @@ def _rows_of(
     recipe: Recipe,
     columns: Sequence[Column],
     language: str | None,
-    settings: Settings,
+    settings: ParseSettings,
     files: list[InputFile],
 ) -> tuple["pa.Table", list[Skip]]:
     found: list[Example | Skip] = []

@@ -16,12 +16,12 @@ from urllib.parse import quote
 import numpy as np
 import regex
 
-from prufer.corpus.columns import Column, check_names
 from prufer.corpus.dataset import Dataset
 from prufer.corpus.splits import SPLITS
 from prufer.corpus.stats import SUMMARY, over_rows
 from prufer.errors import OptionError
 from prufer.files import PathLike
+from prufer.rows.columns import Column, check_names
 from prufer.schemes import Sequences
 
 NOTHING = "<NONE>"

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from prufer.adapters.lookup import find_language, language_of
 from prufer.corpus.examples import Example
-from prufer.corpus.rows import Place, read_rows
-from prufer.corpus.skips import Skip
-from prufer.corpus.sources import InputFile
 from prufer.errors import FormatError, OptionError, PruferError
 from prufer.files import text_lines
+from prufer.inputs.skips import Skip
+from prufer.inputs.sources import InputFile
+from prufer.languages import find_language, language_of
+from prufer.rows.formats import Place, read_rows
 
 _TABLES = (".jsonl", ".jsonl.gz", ".ndjson", ".parquet")
 _TL_CODESUM = re.compile(r"(?i)(.*)\.(code|nl|api)")

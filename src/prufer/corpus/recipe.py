@@ -7,12 +7,12 @@ from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 from prufer.adapters.builder import Builder
-from prufer.adapters.lookup import find_language
 from prufer.adapters.parsing import builder_for
-from prufer.adapters.settings import Settings, check_choice
+from prufer.adapters.settings import ParseSettings, check_choice
 from prufer.adapters.source import Source
-from prufer.corpus.columns import Column, encode_columns
 from prufer.errors import ParseError, PruferError
+from prufer.languages import find_language
+from prufer.rows.columns import Column, encode_columns
 from prufer.schemes import Sequences
 from prufer.trees import Forest
 
@@ -50,9 +50,9 @@ class Recipe:
         """The inverse of `to_json`."""
         return cls(**data)
 
-    def settings(self, **reading: Any) -> Settings:
+    def settings(self, **reading: Any) -> ParseSettings:
         """Give the parser's settings, with any of ``encoding``, ``max_bytes`` and ``timeout``."""
-        return Settings(
+        return ParseSettings(
             parser=self.parser,
             placeholders=self.placeholders,
             keep_errors=self.keep_errors,
@@ -67,7 +67,7 @@ class Recipe:
 
 
 def encode_codes(
-    codes: Sequence[tuple[str, str]], columns: Sequence[Column], settings: Settings
+    codes: Sequence[tuple[str, str]], columns: Sequence[Column], settings: ParseSettings
 ) -> EncodedCodes:
     """Parse and encode functions, each given as its language and its code."""
     flat: dict[str, list[Forest]] = {c.scheme: [] for c in columns if c.is_flat}
@@ -82,7 +82,7 @@ def encode_codes(
                 parsed.append(i)
             except PruferError as error:
                 errors[i] = error.with_traceback(None)
-        trees.append(Forest._of(*builder.trees()))
+        trees.append(Forest.of(builder.trees()))
         for name, parts in flat.items():
             placeholders = settings.placeholders or name == "shape"
             parts.append(

@@ -17,21 +17,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from prufer.adapters.lookup import find_language
 from prufer.adapters.parsing import check_language
-from prufer.adapters.settings import Settings
-from prufer.corpus.columns import SHAPE, Column
+from prufer.adapters.settings import ParseSettings
 from prufer.corpus.examples import Example, encode_examples, examples_in, name_as_summary, prepared
 from prufer.corpus.filters import Filters
-from prufer.corpus.inputs import Item
+from prufer.corpus.items import Item
 from prufer.corpus.recipe import Recipe
-from prufer.corpus.rows import arrow_table, json_line, parquet_writer
-from prufer.corpus.skips import Skip
-from prufer.corpus.sources import InputFile
 from prufer.corpus.splits import DROPPED, SPLITS, UNSPLIT
 from prufer.errors import PruferError
 from prufer.files import write_whole, written_whole
+from prufer.inputs.skips import Skip
+from prufer.inputs.sources import InputFile
 from prufer.jit import Ints
+from prufer.languages import find_language
+from prufer.rows.columns import SHAPE, Column
+from prufer.rows.formats import arrow_table, json_line, parquet_writer
 
 KEYS = ["_fingerprint", "_project", "_directory", "_file", "_split"]
 IMPORTED = ["origin", "api_published"]
@@ -58,7 +58,7 @@ class Stager:
     recipe: Recipe
     columns: Sequence[Column]
     filters: Filters
-    settings: Settings
+    settings: ParseSettings
     language: str | None
 
     def stage(self, items: list[Item]) -> Part:

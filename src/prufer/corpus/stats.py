@@ -6,12 +6,12 @@ from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from prufer.corpus.columns import Column, check_names
 from prufer.corpus.dataset import Dataset
 from prufer.corpus.splits import SPLITS
 from prufer.errors import OptionError, PruferError
 from prufer.jit import Longs
 from prufer.metrics import tokenize
+from prufer.rows.columns import Column, check_names
 from prufer.schemes import Sequences
 
 R = TypeVar("R")

@@ -10,7 +10,7 @@ from prufer.draw import page, svg, terminal
 from prufer.draw.view import view_of
 from prufer.errors import OptionError
 from prufer.files import PathLike, write_whole
-from prufer.schemes.encoding import SchemeOptions
+from prufer.schemes.catalogue import SchemeOptions
 from prufer.trees import Tree
 
 DEFAULT_SCHEMES = ("syntactic", "context", "lossless")

@@ -12,7 +12,7 @@ from rich.cells import cell_len, set_cell_size
 from prufer.draw.excerpt import Piece, excerpt
 from prufer.errors import OptionError, TreeError, counted
 from prufer.files import printable
-from prufer.schemes.encoding import encode_batch, find_scheme
+from prufer.schemes.catalogue import encode_batch, find_scheme
 from prufer.trees import Tree
 
 MOST_NODES = 20_000

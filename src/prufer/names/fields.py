@@ -26,13 +26,11 @@ from operator import itemgetter
 import numpy as np
 from tree_sitter import Node, Query, QueryCursor
 
-from prufer.adapters.languages import LANGUAGES
-from prufer.adapters.record import Language
-from prufer.adapters.settings import Settings
-from prufer.adapters.sitter.grammar import load
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.guard import parse_guarded
 from prufer.adapters.source import Source
 from prufer.errors import LimitError, OptionError
+from prufer.languages import LANGUAGES, Language
 from prufer.names import macros
 from prufer.names.declared_types import kind_of
 from prufer.names.findings import Field, Neighbours
@@ -122,7 +120,7 @@ def query_of(language: Language) -> Query:
     if language.fields is None:
         raise OptionError(f"names are checked in {', '.join(CHECKED)}, but not in {language.name}")
     inherited = LANGUAGES.get(language.fields.removeprefix("; inherits:").strip(), language)
-    return Query(load(language), inherited.fields or "")
+    return Query(language.load(), inherited.fields or "")
 
 
 def _in_owners(query: Query, root: Node) -> _Matches:
@@ -190,7 +188,7 @@ def _check_nesting(data: bytes) -> None:
 
 
 def find_fields(
-    source: Source, language: Language, settings: Settings, path: str = ""
+    source: Source, language: Language, settings: ParseSettings, path: str = ""
 ) -> tuple[list[Field], bool]:
     """Give a source's fields in order, and whether all of it parsed."""
     query = query_of(language)

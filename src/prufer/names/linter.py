@@ -6,13 +6,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
-from prufer.adapters.lookup import find_language, language_of
-from prufer.adapters.record import Language
-from prufer.adapters.settings import Settings
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.source import Source
-from prufer.corpus.skips import Skip
-from prufer.corpus.sources import InputFile, map_files, source_endings
 from prufer.errors import OptionError, PruferError
+from prufer.inputs.skips import Skip
+from prufer.inputs.sources import InputFile, map_files, source_endings
+from prufer.languages import Language, find_language, language_of
 from prufer.names import rules
 from prufer.names.fields import CHECKED, find_fields, query_of
 from prufer.names.findings import RULES, Field, Finding, Judgement
@@ -82,7 +81,7 @@ class Linter:
     allow: Collection[str] = ()
     count_patterns: bool = False
     language: str | None = None
-    settings: Settings = field(default_factory=Settings)
+    settings: ParseSettings = field(default_factory=ParseSettings)
 
     def __post_init__(self) -> None:
         if not set(self.select) <= set(RULES):

@@ -1,6 +1,6 @@
 """Trees as token sequences. Each scheme is one module, with its definition and its kernel."""
 
-from prufer.schemes.encoding import SCHEMES, encode, encode_batch
+from prufer.schemes.catalogue import SCHEMES, encode, encode_batch
 from prufer.schemes.lossless import decode
 from prufer.schemes.sequences import Sequences
 from prufer.schemes.vocabulary import Vocabulary

@@ -9,7 +9,7 @@ import numpy as np
 
 from prufer.jit import Ints, Longs, kernel
 from prufer.schemes.layout import FORM_BITS, LEAF, Layout, Options, Scheme
-from prufer.trees.forest import Columns
+from prufer.trees.forest import Nodes
 from prufer.trees.kernels import is_leaf, prufer_code
 
 
@@ -74,12 +74,12 @@ def _slots(offsets: Longs, parents: Ints, text_ids: Ints, own_texts: bool, ends:
     return slots
 
 
-def context_lengths(trees: Columns) -> Longs:
+def context_lengths(trees: Nodes) -> Longs:
     """Give each tree's number of labels, which can near the square of its nodes."""
     return _lengths(trees._offsets, trees._parents, trees._text_ids, True)
 
 
-def _layout(trees: Columns, options: Options) -> Layout:
+def _layout(trees: Nodes, options: Options) -> Layout:
     columns = trees._offsets, trees._parents, trees._text_ids, options.labels != "kind"
     ends = options.offsets_for(_lengths(*columns))
     return Layout(_slots(*columns, ends), ends)

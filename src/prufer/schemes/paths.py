@@ -13,7 +13,7 @@ import numpy as np
 from prufer.errors import OptionError
 from prufer.jit import Ints, Longs, kernel
 from prufer.schemes.layout import FORM_BITS, LEAF, LISTED, UNBOUNDED, Layout, Options, Scheme
-from prufer.trees.forest import Columns
+from prufer.trees.forest import Nodes
 from prufer.trees.kernels import depths, subtree_sizes
 
 _MOST_NODES = 32  # on one side of a path, by the limit on max_edges
@@ -150,7 +150,7 @@ def _route_trie(
     return routes, entries[1:]
 
 
-def _layout(trees: Columns, options: Options) -> Layout:
+def _layout(trees: Nodes, options: Options) -> Layout:
     if options.labels == "both":
         raise OptionError("paths has three tokens a path, so it does not take labels='both'")
     columns = trees._offsets, trees._parents

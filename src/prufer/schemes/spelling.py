@@ -25,7 +25,7 @@ from prufer.schemes.layout import (
     Scheme,
 )
 from prufer.subtokens import subtokens
-from prufer.trees.forest import Columns, intern
+from prufer.trees.forest import Nodes, intern
 
 _TEXT, _KIND, _BOTH = range(3)
 _LABELS = {"text": _TEXT, "kind": _KIND, "both": _BOTH}
@@ -131,7 +131,7 @@ def _expand(
     return new_ids, new_nodes
 
 
-def spell(trees: Columns, scheme: Scheme, options: Options, *, nodes: bool = False) -> Spelled:
+def spell(trees: Nodes, scheme: Scheme, options: Options, *, nodes: bool = False) -> Spelled:
     """Lay the trees out by the scheme, and write the slots as the options say."""
     if len(trees._parents) > MAX_NODES and np.diff(trees._offsets).max() > MAX_NODES:
         raise LimitError(f"a tree has more than {MAX_NODES:,} nodes")
@@ -184,7 +184,7 @@ def _pick(table: tuple[str, ...], indices: list[int]) -> Sequence[str]:
     return itemgetter(*indices)(table) if len(indices) > 1 else [table[i] for i in indices]
 
 
-def _split_texts(trees: Columns, joined: bool) -> tuple[tuple[str, ...], Ints, Longs]:
+def _split_texts(trees: Nodes, joined: bool) -> tuple[tuple[str, ...], Ints, Longs]:
     """Give the strings followed by their new words, all strings' words, and where each's begin."""
     if (key := ("subtokens", joined)) not in (cache := trees._derived):
         words: list[str] = []

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from prufer.errors import TreeError, counted
 from prufer.jit import Ints, Longs
 from prufer.trees import kernels
+from prufer.trees.columns import Columns
 
 if TYPE_CHECKING:
     from prufer.trees.tree import Tree
@@ -20,7 +21,7 @@ Fields = tuple[Longs, Ints, Ints, Ints, tuple[str, ...], Ints | None]
 """Offsets, parents, kind ids, text ids, strings and spans."""
 
 
-class Columns:
+class Nodes:
     """What a `Forest` and a `Tree` share: read-only columns with a row a node, in pre-order.
 
     Kernels trust the columns, so only checked conversions and the adapters fill them.
@@ -48,6 +49,16 @@ class Columns:
         self = cls.__new__(cls)
         self._fill(offsets, parents, kind_ids, text_ids, strings, spans)
         return self
+
+    @classmethod
+    def of(cls, columns: Columns) -> Self:
+        """Wrap columns that are known to be sound. This is for prufer's own packages."""
+        return cls._of(*columns[:6])
+
+    @property
+    def columns(self) -> Columns:
+        """The arrays themselves. This is for prufer's own packages."""
+        return Columns(*self._columns())
 
     def _fill(self, *columns: Any) -> None:
         self._offsets, self._parents, self._kind_ids, self._text_ids = columns[:4]
@@ -108,7 +119,7 @@ class Columns:
 
     def __eq__(self, other: object) -> bool:
         # The order of `strings` is fixed by the trees, so equal trees have equal columns.
-        if not isinstance(other, Columns):
+        if not isinstance(other, Nodes):
             return NotImplemented
         pairs: Any = zip(self._columns()[:4], other._columns()[:4], strict=True)
         return self._strings == other._strings and all(np.array_equal(*pair) for pair in pairs)
@@ -117,7 +128,7 @@ class Columns:
         return hash((self._parents.tobytes(), self._kind_ids.tobytes(), self._strings))
 
 
-class Forest(Columns):
+class Forest(Nodes):
     """A sequence of trees.
 
     >>> from prufer import Tree
@@ -128,11 +139,11 @@ class Forest(Columns):
 
     __slots__ = ()
 
-    def __init__(self, trees: Iterable[Columns] = ()) -> None:
+    def __init__(self, trees: Iterable[Nodes] = ()) -> None:
         """Join trees, or whole forests, in order. Spans are kept if all have them."""
         parts = list(trees)
         for i, part in enumerate(parts):
-            if not isinstance(part, Columns):
+            if not isinstance(part, Nodes):
                 raise TreeError(f"item {i} is a {type(part).__name__}, not a Tree or a Forest")
         if len(parts) == 1:
             self._fill(*parts[0]._columns())

@@ -12,7 +12,7 @@ from prufer.errors import TreeError, counted
 from prufer.files import printable
 from prufer.jit import Ints, Longs
 from prufer.trees import kernels
-from prufer.trees.forest import Columns, label_columns
+from prufer.trees.forest import Nodes, label_columns
 
 T = TypeVar("T")
 Label = str | tuple[str, str | None]
@@ -22,7 +22,7 @@ _NODES_IN_REPR = 12
 _NONE = ()  # the usual answer of `children` for a leaf, which then needs no place on the stack
 
 
-class Tree(Columns):
+class Tree(Nodes):
     """A rooted, ordered tree whose nodes each have a kind and perhaps a text.
 
     It has the columns of a forest of one. Nodes are numbered in pre-order, and ``len`` counts

@@ -12,21 +12,22 @@ from prufer.adapters.javalang.cursor import BadSyntax, Clock
 from prufer.adapters.javalang.lexer import Lexed, Lexicon, placeholder
 from prufer.adapters.javalang.nodes import label, walk
 from prufer.adapters.javalang.reading import Reading, read
-from prufer.adapters.languages import JAVA
-from prufer.adapters.settings import Settings
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function
 from prufer.adapters.source import Source
 from prufer.errors import LimitError
 from prufer.jit import Ints
+from prufer.languages.builtin import JAVA
 from prufer.trees import Forest
-from prufer.trees.forest import Fields, label_columns
+from prufer.trees.columns import Columns
+from prufer.trees.forest import label_columns
 
 
 class JavalangBuilder:
     """The `prufer.adapters.builder.Builder` for javalang."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ParseSettings) -> None:
         self.settings = settings
         self._lexicon = Lexicon(stand_ins=settings.placeholders)
         self._offsets = [0]
@@ -103,8 +104,8 @@ class JavalangBuilder:
         self._words.append(words)
         self._calls.append(calls)
 
-    def trees(self) -> Fields:
-        return (
+    def trees(self) -> Columns:
+        return Columns(
             np.array(self._offsets, np.int64),
             np.array(self._parents, np.int32),
             *label_columns(self._kinds, self._texts),

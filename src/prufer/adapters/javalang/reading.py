@@ -8,7 +8,7 @@ from javalang.ast import Node
 from prufer.adapters.javalang.cursor import BadSyntax, Clock
 from prufer.adapters.javalang.declarations import Declarations
 from prufer.adapters.javalang.lexer import Lexed, Lexicon
-from prufer.adapters.settings import Settings
+from prufer.adapters.settings import ParseSettings
 from prufer.errors import LimitError
 
 
@@ -56,13 +56,13 @@ def read(lexed: Lexed, clock: Clock) -> Reading:
     raise max(faults, key=lambda fault: fault.index)
 
 
-def reads(text: str, settings: Settings | None = None) -> bool:
+def reads(text: str, settings: ParseSettings | None = None) -> bool:
     """Tell whether javalang can parse a file, members or statements within the limits.
 
     >>> reads("void load(String @Dry ... pots) {}"), reads("record Glaze(int tint) {}")
     (True, False)
     """
-    clock = Clock((settings or Settings()).seconds_for(len(text)))
+    clock = Clock((settings or ParseSettings()).seconds_for(len(text)))
     try:
         read(Lexed(text, Lexicon(stand_ins=False)), clock)
     except (BadSyntax, LimitError):

@@ -6,9 +6,8 @@ import numpy as np
 from tree_sitter import Node
 
 from prufer.adapters.flat import flat_forest
-from prufer.adapters.record import Language
-from prufer.adapters.settings import Settings
-from prufer.adapters.sitter.build import build
+from prufer.adapters.settings import ParseSettings
+from prufer.adapters.sitter.assembly import build
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function, calls_in, sole_function
 from prufer.adapters.sitter.grammar import ERROR_ID, Grammar
@@ -16,14 +15,15 @@ from prufer.adapters.sitter.java import put_back
 from prufer.adapters.sitter.walk import CLOSE, OPEN_SPAN, TREE, walk
 from prufer.adapters.source import Source
 from prufer.jit import Ints, Longs
+from prufer.languages import Language
 from prufer.trees import Forest
-from prufer.trees.forest import Fields
+from prufer.trees.columns import Columns
 
 
 class SitterBuilder:
     """The `prufer.adapters.builder.Builder` for tree-sitter."""
 
-    def __init__(self, language: Language, settings: Settings) -> None:
+    def __init__(self, language: Language, settings: ParseSettings) -> None:
         self.language, self.settings = language, settings
         self._events = bytearray()
         self._data = bytearray()
@@ -77,16 +77,16 @@ class SitterBuilder:
         if "api" in self.settings.columns:
             self._calls.append(calls_in(document, nodes))
 
-    def trees(self) -> Fields:
+    def trees(self) -> Columns:
         return self._build(self.settings.placeholders, flat=False, spans=self.settings.spans)
 
     def tokens(self, *, placeholders: bool) -> Forest:
-        return Forest._of(*self._build(placeholders, flat=True, spans=False))
+        return Forest.of(self._build(placeholders, flat=True, spans=False))
 
     def calls(self) -> Forest:
         return flat_forest([[("call", name) for name in names] for names in self._calls])
 
-    def _build(self, placeholders: bool, *, flat: bool, spans: bool) -> Fields:
+    def _build(self, placeholders: bool, *, flat: bool, spans: bool) -> Columns:
         offsets, parents, kind_ids, text_ids, pool, places = build(
             np.frombuffer(self._events, np.int32),
             np.frombuffer(self._data, np.uint8),
@@ -96,7 +96,7 @@ class SitterBuilder:
             bool(spans),
         )
         strings = tuple(str(pool.data, "utf-8").split("\0")[:-1])
-        return (
+        return Columns(
             offsets,
             parents,
             kind_ids,

@@ -5,14 +5,14 @@ from functools import cached_property, partial
 
 from tree_sitter import Node
 
-from prufer.adapters.languages import JAVA
-from prufer.adapters.record import Language, Wrapper
-from prufer.adapters.settings import Settings
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.grammar import Grammar
 from prufer.adapters.sitter.guard import parse_guarded
 from prufer.adapters.sitter.java import parse_java
 from prufer.adapters.source import Source
 from prufer.errors import ParseError
+from prufer.languages.builtin import JAVA
+from prufer.languages.record import Language, Wrapper
 
 _WORTH_A_SECOND_PARSE = 200_000  # characters; javalang takes about a fifth of a second for them
 
@@ -21,7 +21,7 @@ class Document:
     """One reading of a source. Nodes' offsets count in `data`, which includes the wrapper."""
 
     def __init__(
-        self, source: Source, language: Language, wrapper: Wrapper, settings: Settings
+        self, source: Source, language: Language, wrapper: Wrapper, settings: ParseSettings
     ) -> None:
         self.source, self.language = source, language
         self.grammar = Grammar(language)
@@ -40,7 +40,7 @@ class Document:
 
     @classmethod
     def readings(
-        cls, source: Source, language: Language, settings: Settings
+        cls, source: Source, language: Language, settings: ParseSettings
     ) -> Iterator["Document"]:
         """Give each reading without an error or, if there is none, the one that gets furthest."""
         failed, found = [], False
@@ -59,7 +59,7 @@ class Document:
             yield max(failed, key=lambda d: _first_error(d.root).start_byte - d.start)
 
     @classmethod
-    def read(cls, source: Source, language: Language, settings: Settings) -> "Document":
+    def read(cls, source: Source, language: Language, settings: ParseSettings) -> "Document":
         """Give the best reading."""
         return next(cls.readings(source, language, settings))
 

@@ -1,17 +1,15 @@
 """A language's record, compiled into tables by tree-sitter's kind ids."""
 
 import functools
-import importlib
 import re
 from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
-import tree_sitter
 from numpy.typing import NDArray
 
-from prufer.adapters.record import Language
 from prufer.jit import Bytes
+from prufer.languages import Language
 from prufer.subtokens import BOOLEAN, NUMBER, STRING
 
 ERROR_ID = 65535
@@ -36,21 +34,12 @@ class Tables(NamedTuple):
 
 
 @functools.cache
-def load(language: Language) -> tree_sitter.Language:
-    """Give a language's tree-sitter grammar."""
-    if isinstance(language.grammar, tree_sitter.Language):
-        return language.grammar
-    module, function = language.grammar.split(":")
-    return tree_sitter.Language(getattr(importlib.import_module(module), function)())
-
-
-@functools.cache
 class Grammar:
     """The kinds of one language, by id. There is one instance a language."""
 
     def __init__(self, language: Language) -> None:
         self.language = language
-        self.sitter = load(language)
+        self.sitter = language.load()
         count = self.sitter.node_kind_count
         self.kinds = [self.sitter.node_kind_for_id(i) or "" for i in range(count)] + ["ERROR"]
         self._named: dict[str, list[int]] = defaultdict(list, ERROR=[count])

@@ -7,10 +7,9 @@ from math import inf
 
 import tree_sitter
 
-from prufer.adapters.record import Language
-from prufer.adapters.settings import Settings
-from prufer.adapters.sitter.grammar import load
+from prufer.adapters.settings import ParseSettings
 from prufer.errors import LimitError
+from prufer.languages import Language
 
 # A source this short is quick even in quadratic time. A longer one is handed over in pieces of
 # this size, with a look at the clock before each.
@@ -23,15 +22,15 @@ _INDENT = re.compile(rb"\n[ \t\f]+(?:\\\n[ \t\f]*)*|\n(?:\\\n[ \t\f]*)+")
 _parsers = threading.local()
 
 
-def parse_guarded(language: Language, settings: Settings, data: bytes) -> tree_sitter.Tree:
+def parse_guarded(language: Language, settings: ParseSettings, data: bytes) -> tree_sitter.Tree:
     """Parse UTF-8, or raise `LimitError`."""
     if language.name == "python" and len(set(_INDENT.findall(data))) > _MAX_INDENTS:
         raise LimitError(f"the source has more than {_MAX_INDENTS} levels of indentation")
     parsers: dict[str, tree_sitter.Parser] = vars(_parsers)
     # It is put back only after a whole parse: an aborted parser would corrupt the next tree.
     parser = parsers.pop(language.name, None)
-    if parser is None or parser.language is not load(language):
-        parser = tree_sitter.Parser(load(language))
+    if parser is None or parser.language is not language.load():
+        parser = tree_sitter.Parser(language.load())
     if len(data) <= _PIECE and settings.timeout is None:
         tree = parser.parse(data)
     else:

@@ -7,14 +7,14 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from prufer.adapters.record import Language
-from prufer.adapters.settings import Settings
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.docs import RUST_DOC, plain_strings
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function
 from prufer.adapters.sitter.walk import find
 from prufer.adapters.source import Source
 from prufer.errors import PruferError
+from prufer.languages import Language
 
 _SPACE = re.compile(rb"[\s;]*")
 
@@ -30,7 +30,7 @@ def code_of(document: Document, function: Function) -> str:
     return document.data[start:end].decode()
 
 
-def without_docstrings(code: str, language: Language, settings: Settings) -> str:
+def without_docstrings(code: str, language: Language, settings: ParseSettings) -> str:
     """Cut the docstrings out of a function's text. Code that does not parse stays as it is."""
     if language.doc in ("docstring", "rustdoc"):
         with suppress(PruferError):

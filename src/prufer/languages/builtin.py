@@ -1,9 +1,9 @@
-"""One record a language. `prufer.adapters.record` says what each entry means."""
+"""One record a language. `prufer.languages.record` says what each entry means."""
 
 import re
 from dataclasses import replace
 
-from prufer.adapters.record import BARE, Language, Wrapper
+from prufer.languages.record import BARE, Language, Wrapper
 
 
 def _each(parents: str, tokens: str) -> dict[str, str]:

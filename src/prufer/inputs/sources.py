@@ -12,16 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeVar
 
-from prufer.adapters.languages import C
-from prufer.adapters.lookup import find_language, language_of, language_of_header
-from prufer.adapters.parsing import check_language
-from prufer.adapters.record import Language
-from prufer.adapters.settings import Settings
+from prufer.adapters.parsing import check_language, language_of_header
+from prufer.adapters.settings import ParseSettings
 from prufer.adapters.source import Source, check_size
-from prufer.corpus.gitignore import Rules, ignores, rules_above, rules_in
-from prufer.corpus.skips import IGNORED, LINK, OTHER_TYPE, OnSkip, Skip
 from prufer.errors import FormatError, PruferError
 from prufer.files import PathLike
+from prufer.inputs.gitignore import Rules, ignores, rules_above, rules_in
+from prufer.inputs.skips import IGNORED, LINK, OTHER_TYPE, OnSkip, Skip
+from prufer.languages import Language, find_language, language_of
+from prufer.languages.builtin import C
 from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
 
 R = TypeVar("R")
@@ -87,7 +86,7 @@ class InputFile:
         return data
 
     def source(
-        self, language: str | None, settings: Settings, data: bytes | None = None
+        self, language: str | None, settings: ParseSettings, data: bytes | None = None
     ) -> tuple[Source, Language]:
         """Give the text, and the language that is named or else that the ending stands for."""
         record = find_language(language) if language else language_of(self.path)

@@ -8,11 +8,11 @@ from pathlib import Path
 from prufer.adapters.settings import check_choice
 from prufer.corpus.examples import Example
 from prufer.corpus.published import Importer, is_published
-from prufer.corpus.skips import OTHER_TYPE, PASSED_OVER, Skip
-from prufer.corpus.sources import STDIN, InputFile, find_files, source_endings
 from prufer.corpus.splits import SPLITS
 from prufer.errors import OptionError
 from prufer.files import PathLike
+from prufer.inputs.skips import OTHER_TYPE, PASSED_OVER, Skip
+from prufer.inputs.sources import STDIN, InputFile, find_files, source_endings
 
 Paths = PathLike | Iterable[PathLike]
 Item = tuple[InputFile | Example | Skip, str | None]

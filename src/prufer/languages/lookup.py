@@ -8,24 +8,13 @@ from pathlib import Path
 
 import tree_sitter
 
-from prufer.adapters.languages import ALIASES, CPP, LANGUAGES, C
-from prufer.adapters.record import Language
-from prufer.adapters.settings import Settings
-from prufer.adapters.sitter.grammar import load
-from prufer.adapters.sitter.guard import parse_guarded
-from prufer.adapters.source import Source
 from prufer.errors import OptionError, PruferError
+from prufer.languages.builtin import ALIASES, LANGUAGES
+from prufer.languages.record import Language
 
 LanguageLike = str | tree_sitter.Language | Language
 
 BY_ENDING = {ending: record for record in LANGUAGES.values() for ending in record.endings.split()}
-
-_COMMENT_OR_STRING = re.compile(r'//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?')
-_ONLY_CPP = re.compile(
-    r"^[ \t]*(?:namespace[ \t\n]+[\w{]|template[ \t]*<|using[ \t]+\w|class[ \t]+\w"
-    r"|(?:public|private|protected)[ \t]*:|#[ \t]*include[ \t]*<\w+>)|\w::[\w~]",
-    re.MULTILINE,
-)
 
 # The further grammars of the extra `languages`, with their endings where these are not the name.
 _SAME = "css dockerfile dot elm hack hcl html jsdoc json lua ql r regex rst scala sql toml tsq"
@@ -75,19 +64,9 @@ def language_of(path: str) -> Language | None:
     return BY_ENDING.get(path[path.rfind(".") :].lower())
 
 
-def language_of_header(source: Source, settings: Settings) -> Language:
-    """Say whether a ``.h`` file is C or C++."""
-    # C's grammar takes `class A {};` without complaint, so look for what only C++ can hold.
-    if _ONLY_CPP.search(_COMMENT_OR_STRING.sub(" ", source.text)):
-        return CPP
-    if not parse_guarded(C, settings, source.data).root_node.has_error:
-        return C
-    return C if parse_guarded(CPP, settings, source.data).root_node.has_error else CPP
-
-
 @functools.cache
 def _of_grammar(grammar: tree_sitter.Language) -> Language:
-    own = (record for record in LANGUAGES.values() if load(record) == grammar)
+    own = (record for record in LANGUAGES.values() if record.load() == grammar)
     return next(own, None) or _guessed(grammar, grammar.name or "custom", "")
 
 

@@ -15,7 +15,7 @@ from prufer.schemes.syntactic import SYNTACTIC, SYNTACTIC_LEAVES
 from prufer.schemes.traversals import BFS, PREORDER
 from prufer.schemes.vocabulary import Vocabulary
 from prufer.trees import Forest, Tree
-from prufer.trees.forest import Columns
+from prufer.trees.forest import Nodes
 
 SCHEMES: dict[str, Scheme] = {
     scheme.name: scheme
@@ -82,7 +82,7 @@ def encode_batch(
     ``nodes=True``, ``batch.nodes`` gives the node that each token stands for.
     """
     scheme = find_scheme(scheme)
-    trees = forest if isinstance(forest, Columns) else Forest(forest)
+    trees = forest if isinstance(forest, Nodes) else Forest(forest)
     spelled = distinct(spell(trees, scheme, scheme.options(**options), nodes=nodes))
     own = Vocabulary._unfitted(spelled.words)
     batch = Sequences(spelled.ids, spelled.offsets, own, spelled.nodes if nodes else None)

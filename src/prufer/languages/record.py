@@ -1,10 +1,14 @@
 """What prufer needs to know of a language. The records themselves are in `languages`."""
 
+import functools
+import importlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any, NamedTuple
+
+import tree_sitter
 
 
 class Wrapper(NamedTuple):
@@ -76,6 +80,14 @@ class Language:
     doc: str = ""
     """The convention of its doc comments."""
     docstring_scopes: str = ""
+
+    @functools.cache  # noqa: B019 (records live for good anyway)
+    def load(self) -> tree_sitter.Language:
+        """Give the language's tree-sitter grammar."""
+        if isinstance(self.grammar, tree_sitter.Language):
+            return self.grammar
+        module, function = self.grammar.split(":")
+        return tree_sitter.Language(getattr(importlib.import_module(module), function)())
 
     @property
     def fields(self) -> str | None:

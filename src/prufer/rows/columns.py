@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from prufer.errors import OptionError, PruferError
 from prufer.schemes import Sequences, encode_batch
-from prufer.schemes.encoding import find_scheme
+from prufer.schemes.catalogue import find_scheme
 from prufer.schemes.layout import Options, Scheme, TooLongError
 from prufer.schemes.syntactic import LEAVES
 from prufer.trees import Forest

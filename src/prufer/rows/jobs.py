@@ -6,11 +6,14 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from prufer.adapters.builder import Builder
-from prufer.adapters.lookup import find_language
 from prufer.adapters.parsing import add_functions, builder_for, check_language
-from prufer.adapters.settings import Settings
-from prufer.corpus.columns import Column, check_names, encode_columns
-from prufer.corpus.rows import (
+from prufer.adapters.settings import ParseSettings
+from prufer.errors import FormatError, PruferError
+from prufer.inputs.skips import OnSkip, Skip
+from prufer.inputs.sources import STDIN, InputFile, map_files
+from prufer.languages import find_language
+from prufer.rows.columns import Column, check_names, encode_columns
+from prufer.rows.formats import (
     FORMAT_VERSION,
     VERSION_KEY,
     Place,
@@ -19,14 +22,11 @@ from prufer.corpus.rows import (
     json_lines,
     read_rows,
 )
-from prufer.corpus.skips import OnSkip, Skip
-from prufer.corpus.sources import STDIN, InputFile, map_files
-from prufer.errors import FormatError, PruferError
 from prufer.schemes import decode
+from prufer.schemes.catalogue import find_scheme
 from prufer.schemes.context import context_lengths
-from prufer.schemes.encoding import find_scheme
 from prufer.trees import Forest, Tree
-from prufer.trees.forest import Columns
+from prufer.trees.forest import Nodes
 from prufer.workers import CrashError, chunked
 
 _CHUNK_NODES = 200_000
@@ -60,7 +60,7 @@ class EncodeJob:
     """What to make of each file."""
 
     columns: Sequence[Column]
-    settings: Settings
+    settings: ParseSettings
     unit: str = "file"
     language: str | None = None
     as_table: bool = False
@@ -109,7 +109,7 @@ class EncodeJob:
                     skips += [Skip.of(file.path, error) for error in errors]
             except (PruferError, OSError) as error:
                 skips.append(Skip.of(file.path, error))
-        return self._rows([Forest._of(*builder.trees()) for builder in builders], places, skips)
+        return self._rows([Forest.of(builder.trees()) for builder in builders], places, skips)
 
     def _of_trees(self, file: InputFile) -> Iterator[Encoded]:
         skips: list[Skip] = []
@@ -121,7 +121,7 @@ class EncodeJob:
         yield from self._in_parts(self._rows([], [], skips))
 
     def _rows(
-        self, parts: Sequence[Columns], places: list[Place], skips: list[Skip]
+        self, parts: Sequence[Nodes], places: list[Place], skips: list[Skip]
     ) -> Encoded | _Bulky:
         forest = Forest(parts)
         if any(column.is_quadratic for column in self.columns):

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
-from prufer.corpus.sources import InputFile
 from prufer.errors import FormatError, OptionError
 from prufer.files import text_lines, written_whole
+from prufer.inputs.sources import InputFile
 from prufer.schemes import Sequences
 
 if TYPE_CHECKING:

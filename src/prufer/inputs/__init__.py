@@ -1,0 +1,1 @@
+"""From paths to sources: folders, archives and ignore rules."""

@@ -1,0 +1,1 @@
+"""From sources to token rows, and the files that hold the rows."""
