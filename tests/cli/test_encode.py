@@ -14,8 +14,9 @@ import prufer
 from prufer.adapters.settings import ParseSettings
 from prufer.cli import main
 from prufer.cli.options import SCHEME_NAMES
-from prufer.corpus import Column, encoding
+from prufer.corpus import Column
 from prufer.inputs.sources import named_file
+from prufer.rows import jobs
 
 CASES = Path(__file__).parents[1] / "cases"
 STORED = Path(__file__).parent / "stored"
@@ -225,10 +226,10 @@ def test_long_contexts_are_encoded_a_few_at_a_time(tmp_path, monkeypatch):
     for i in range(9):
         (tmp_path / f"table{i}.py").write_text(f"t = {list(range(40 + i))}")
     (tmp_path / "wrong.py").write_text("def (")
-    job = encoding.EncodeJob([Column("context", "context")], ParseSettings())
+    job = jobs.EncodeJob([Column("context", "context")], ParseSettings())
     files = [named_file(str(path)) for path in sorted(tmp_path.iterdir())]
     (whole,) = job.run(files, 1)
-    monkeypatch.setattr(encoding, "_CHUNK_TOKENS", 3000)
+    monkeypatch.setattr(jobs, "_CHUNK_TOKENS", 3000)
     parts = list(job.run(files, 1))
     assert max(part.rows for part in parts) == 2
     assert b"".join(part.data for part in parts) == whole.data
