@@ -15,7 +15,7 @@ from prufer.schemes.syntactic import SYNTACTIC, SYNTACTIC_LEAVES
 from prufer.schemes.traversals import BFS, PREORDER
 from prufer.schemes.vocabulary import Vocabulary
 from prufer.trees import Forest, Tree
-from prufer.trees.forest import Nodes
+from prufer.trees.nodes import Nodes
 
 SCHEMES: dict[str, Scheme] = {
     scheme.name: scheme

@@ -9,8 +9,9 @@ import numpy as np
 
 from prufer.jit import Ints, Longs, kernel
 from prufer.schemes.layout import FORM_BITS, LEAF, Layout, Options, Scheme
-from prufer.trees.forest import Nodes
+from prufer.trees.columns import Columns
 from prufer.trees.kernels import is_leaf, prufer_code
+from prufer.trees.nodes import Nodes
 
 
 @kernel
@@ -76,11 +77,12 @@ def _slots(offsets: Longs, parents: Ints, text_ids: Ints, own_texts: bool, ends:
 
 def context_lengths(trees: Nodes) -> Longs:
     """Give each tree's number of labels, which can near the square of its nodes."""
-    return _lengths(trees._offsets, trees._parents, trees._text_ids, True)
+    columns = trees.columns
+    return _lengths(columns.offsets, columns.parents, columns.text_ids, True)
 
 
-def _layout(trees: Nodes, options: Options) -> Layout:
-    columns = trees._offsets, trees._parents, trees._text_ids, options.labels != "kind"
+def _layout(trees: Columns, options: Options) -> Layout:
+    columns = trees.offsets, trees.parents, trees.text_ids, options.labels != "kind"
     ends = options.offsets_for(_lengths(*columns))
     return Layout(_slots(*columns, ends), ends)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from prufer.errors import LimitError, OptionError
 from prufer.jit import Ints, Longs
-from prufer.trees.forest import Nodes
+from prufer.trees.columns import Columns
 
 # A slot is `node << FORM_BITS | form`, with the node counted within its tree.
 FORM_BITS = 4
@@ -98,7 +98,7 @@ class Scheme(NamedTuple):
     """A name, a layout, and the options that make sense with it."""
 
     name: str
-    layout: Callable[[Nodes, Options], Layout]
+    layout: Callable[[Columns, Options], Layout]
     takes: frozenset[str] = frozenset({"labels", "subtokens", "max_length"})
     joins_subtokens: bool = False
 

@@ -28,8 +28,8 @@ from prufer.errors import FormatError
 from prufer.jit import Ints, Longs, kernel
 from prufer.schemes.layout import FORM_BITS, MARKED, MARKED_TEXT, Layout, Scheme
 from prufer.trees import Tree
-from prufer.trees.forest import intern
-from prufer.trees.kernels import is_leaf, preorder, renumber_strings
+from prufer.trees.columns import Columns, in_first_order, intern
+from prufer.trees.kernels import is_leaf, preorder
 
 _MARKS = ":^+="
 _LEAF, _FIRST, _FURTHER, _TEXT = range(4)
@@ -72,7 +72,7 @@ def _slots(offsets: Longs, all_parents: Ints, text_ids: Ints) -> tuple[Ints, Lon
 
 LOSSLESS = Scheme(
     "lossless",
-    lambda trees, _: Layout(*_slots(trees._offsets, trees._parents, trees._text_ids), marks=_MARKS),
+    lambda trees, _: Layout(*_slots(trees.offsets, trees.parents, trees.text_ids), marks=_MARKS),
     takes=frozenset(),
 )
 
@@ -132,9 +132,8 @@ def decode(tokens: Iterable[str]) -> Tree:
     if fault:
         raise _malformed(tokens, at, _FAULTS[fault])
     order, renumbered = preorder(parents, at)
-    kind_ids, text_ids, old = renumber_strings(kind_ids[order], text_ids[order])
-    table = tuple([table[i] for i in old.tolist()])
-    return Tree._of(np.array([0, len(order)]), renumbered, kind_ids, text_ids, table)
+    labels = in_first_order(kind_ids[order], text_ids[order], table)
+    return Tree.of(Columns(np.array([0, len(order)]), renumbered, *labels))
 
 
 def _malformed(tokens: list[str], at: int, cause: str) -> FormatError:

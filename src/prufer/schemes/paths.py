@@ -13,7 +13,7 @@ import numpy as np
 from prufer.errors import OptionError
 from prufer.jit import Ints, Longs, kernel
 from prufer.schemes.layout import FORM_BITS, LEAF, LISTED, UNBOUNDED, Layout, Options, Scheme
-from prufer.trees.forest import Nodes
+from prufer.trees.columns import Columns
 from prufer.trees.kernels import depths, subtree_sizes
 
 _MOST_NODES = 32  # on one side of a path, by the limit on max_edges
@@ -150,18 +150,18 @@ def _route_trie(
     return routes, entries[1:]
 
 
-def _layout(trees: Nodes, options: Options) -> Layout:
+def _layout(trees: Columns, options: Options) -> Layout:
     if options.labels == "both":
         raise OptionError("paths has three tokens a path, so it does not take labels='both'")
-    columns = trees._offsets, trees._parents
+    columns = trees.offsets, trees.parents
     shape = int(options.max_edges), int(options.max_width)
     sample = UNBOUNDED if options.sample is None else int(options.sample)
     totals = _totals(*columns, *shape)
     lengths = np.diff(options.offsets_for(3 * np.minimum(totals, sample)))
     ends = np.append(0, np.cumsum((lengths + 2) // 3))
     found = _paths(*columns, totals, ends, (*shape, sample, int(options.seed)))
-    routes, entries = _route_trie(*columns, trees._kind_ids, ends, found)
-    kinds, spelled = trees._strings, [""]
+    routes, entries = _route_trie(*columns, trees.kind_ids, ends, found)
+    kinds, spelled = trees.strings, [""]
     for earlier, kind in zip(
         (entries >> 32).tolist(), entries.astype(np.int32).tolist(), strict=True
     ):

@@ -8,7 +8,7 @@ import numpy as np
 
 from prufer.jit import Ints, Longs, kernel
 from prufer.schemes.layout import CLOSE, FORM_BITS, INNER, LEAF, OPEN, Layout, Options, Scheme
-from prufer.trees.forest import Nodes
+from prufer.trees.columns import Columns
 
 
 @kernel
@@ -34,8 +34,8 @@ def _slots(offsets: Longs, all_parents: Ints, repeat_leaves: bool) -> tuple[Ints
     return slots[: ends[-1]], ends
 
 
-def _layout(trees: Nodes, options: Options) -> Layout:
-    return Layout(*_slots(trees._offsets, trees._parents, not options.subtokens), ("(", ")"))
+def _layout(trees: Columns, options: Options) -> Layout:
+    return Layout(*_slots(trees.offsets, trees.parents, not options.subtokens), ("(", ")"))
 
 
 SBT = Scheme("sbt", _layout)

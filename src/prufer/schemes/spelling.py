@@ -5,7 +5,6 @@ written. Python then spells each distinct symbol once.
 """
 
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +24,8 @@ from prufer.schemes.layout import (
     Scheme,
 )
 from prufer.subtokens import subtokens
-from prufer.trees.forest import Nodes, intern
+from prufer.trees.columns import Columns, intern, pick
+from prufer.trees.nodes import Nodes
 
 _TEXT, _KIND, _BOTH = range(3)
 _LABELS = {"text": _TEXT, "kind": _KIND, "both": _BOTH}
@@ -133,19 +133,20 @@ def _expand(
 
 def spell(trees: Nodes, scheme: Scheme, options: Options, *, nodes: bool = False) -> Spelled:
     """Lay the trees out by the scheme, and write the slots as the options say."""
-    if len(trees._parents) > MAX_NODES and np.diff(trees._offsets).max() > MAX_NODES:
+    columns = trees.columns
+    if len(columns.parents) > MAX_NODES and np.diff(columns.offsets).max() > MAX_NODES:
         raise LimitError(f"a tree has more than {MAX_NODES:,} nodes")
-    layout = scheme.layout(trees, options)
-    band = len(trees._strings)
+    layout = scheme.layout(columns, options)
+    band = len(columns.strings)
     text_base = band if options.subtokens else 0
     literal_base = band * len(layout.marks) or band + text_base
     ids, offsets, symbols, node_ids = _symbols(
         layout.slots,
         layout.offsets,
         layout.listed,
-        trees._offsets,
-        trees._kind_ids,
-        trees._text_ids,
+        columns.offsets,
+        columns.kind_ids,
+        columns.text_ids,
         (
             band,
             text_base,
@@ -156,17 +157,17 @@ def spell(trees: Nodes, scheme: Scheme, options: Options, *, nodes: bool = False
             int(nodes),
         ),
     )
-    strings, chosen = trees._strings, symbols.tolist()
+    strings, chosen = columns.strings, symbols.tolist()
     words: Sequence[str]
     if marks := layout.marks:
         words = [marks[symbol // band] + strings[symbol % band] for symbol in chosen]
         return Spelled(ids, offsets, words, node_ids, distinct=True)
     if not options.subtokens:
-        words = _pick(strings + tuple(layout.literals), chosen)
+        words = pick(strings + tuple(layout.literals), chosen)
         return Spelled(ids, offsets, words, node_ids, distinct=not layout.literals)
 
     # Each symbol stands for a run of `pieces`: a kind or literal for itself, a text for its words.
-    table, text_pieces, text_starts = _split_texts(trees, scheme.joins_subtokens)
+    table, text_pieces, text_starts = trees.remember(_split_texts, scheme.joins_subtokens)
     literals = np.arange(len(layout.literals), dtype=np.int32)
     kinds = np.arange(band, dtype=np.int32)
     pieces = np.concatenate([kinds, text_pieces, literals + len(table)])
@@ -175,27 +176,19 @@ def spell(trees: Nodes, scheme: Scheme, options: Options, *, nodes: bool = False
     runs = starts[symbols[:, None] + (0, 1)]
     new_offsets = options.offsets_for(_expanded_lengths(ids, offsets, runs))
     ids, node_ids = _expand(ids, offsets, node_ids, runs, pieces, new_offsets)
-    words = _pick(table, _renumber(ids, len(table)).tolist())
+    words = pick(table, _renumber(ids, len(table)).tolist())
     return Spelled(ids, new_offsets, words, node_ids, distinct=not layout.literals)
 
 
-def _pick(table: tuple[str, ...], indices: list[int]) -> Sequence[str]:
-    # One call of itemgetter is quicker than a loop, but gives no tuple for a single index.
-    return itemgetter(*indices)(table) if len(indices) > 1 else [table[i] for i in indices]
-
-
-def _split_texts(trees: Nodes, joined: bool) -> tuple[tuple[str, ...], Ints, Longs]:
+def _split_texts(columns: Columns, joined: bool) -> tuple[tuple[str, ...], Ints, Longs]:
     """Give the strings followed by their new words, all strings' words, and where each's begin."""
-    if (key := ("subtokens", joined)) not in (cache := trees._derived):
-        words: list[str] = []
-        starts = [0]
-        for string in trees._strings:
-            words += ["|".join(subtokens(string))] if joined else subtokens(string)
-            starts.append(len(words))
-        table, ids = intern([*trees._strings, *words])
-        cache[key] = table, ids[len(trees._strings) :], np.array(starts)
-    split: tuple[tuple[str, ...], Ints, Longs] = cache[key]
-    return split
+    words: list[str] = []
+    starts = [0]
+    for string in columns.strings:
+        words += ["|".join(subtokens(string))] if joined else subtokens(string)
+        starts.append(len(words))
+    table, ids = intern([*columns.strings, *words])
+    return table, ids[len(columns.strings) :], np.array(starts)
 
 
 def distinct(spelled: Spelled) -> Spelled:

@@ -32,7 +32,7 @@ def _slots(offsets: Longs, all_parents: Ints, code: bool, leaves: bool) -> tuple
 
 def _scheme(name: str, *, code: bool, leaves: bool) -> Scheme:
     return Scheme(
-        name, lambda trees, _: Layout(*_slots(trees._offsets, trees._parents, code, leaves))
+        name, lambda trees, _: Layout(*_slots(trees.offsets, trees.parents, code, leaves))
     )
 
 

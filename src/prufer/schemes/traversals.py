@@ -46,5 +46,5 @@ def _breadth_first(offsets: Longs, all_parents: Ints) -> Ints:
     return slots
 
 
-BFS = Scheme("bfs", lambda t, _: Layout(_breadth_first(t._offsets, t._parents), t._offsets))
-PREORDER = Scheme("preorder", lambda t, _: Layout(_preorder(t._offsets, t._parents), t._offsets))
+BFS = Scheme("bfs", lambda t, _: Layout(_breadth_first(t.offsets, t.parents), t.offsets))
+PREORDER = Scheme("preorder", lambda t, _: Layout(_preorder(t.offsets, t.parents), t.offsets))

@@ -1,6 +1,5 @@
-"""Rooted, ordered trees as flat columns, and conversions from and to plain data."""
+"""Rooted, ordered trees as flat columns: their conversions, operations and storage."""
 
-from prufer.trees.forest import Forest
-from prufer.trees.tree import Tree
+from prufer.trees.forest import Forest, Tree
 
 __all__ = ["Forest", "Tree"]

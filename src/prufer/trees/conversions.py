@@ -1,4 +1,4 @@
-"""One tree, and its conversions from and to plain data. Nothing here recurses."""
+"""A tree's conversions from and to plain data. Nothing here recurses."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Self, TypeVar
@@ -8,48 +8,23 @@ from numpy.typing import ArrayLike
 
 from prufer import codec
 from prufer.codec.faults import integers
-from prufer.errors import TreeError, counted
-from prufer.files import printable
-from prufer.jit import Ints, Longs
+from prufer.errors import TreeError
+from prufer.jit import Longs
 from prufer.trees import kernels
-from prufer.trees.forest import Nodes, label_columns
+from prufer.trees.columns import Columns, label_columns
+from prufer.trees.nodes import Nodes
 
 T = TypeVar("T")
 Label = str | tuple[str, str | None]
 """A kind, or a kind and a text."""
 
-_NODES_IN_REPR = 12
 _NONE = ()  # the usual answer of `children` for a leaf, which then needs no place on the stack
 
 
-class Tree(Nodes):
-    """A rooted, ordered tree whose nodes each have a kind and perhaps a text.
+class Conversions(Nodes):
+    """The part of `Tree` that converts it."""
 
-    It has the columns of a forest of one. Nodes are numbered in pre-order, and ``len`` counts
-    them. Trees cannot be changed; ``==`` compares shape, kinds and texts.
-
-    >>> tree = Tree.from_parents([2, 2, -1], ["name", "number", "sum"], ["x", "1", None])
-    >>> tree
-    <Tree of 3 nodes: sum(name='x', number='1')>
-    >>> tree.parents.tolist(), tree.original_index.tolist()
-    ([-1, 0, 0], [2, 0, 1])
-    """
-
-    __slots__ = ("_original_index",)
-    _original_index: Ints
-
-    def __init__(self) -> None:
-        raise TypeError("make a Tree with prufer.parse or one of the Tree.from_... methods")
-
-    def __len__(self) -> int:
-        return len(self._parents)
-
-    @property
-    def original_index(self) -> Ints:
-        """Each node's number as it was given."""
-        if hasattr(self, "_original_index"):
-            return self._original_index.copy()
-        return np.arange(len(self), dtype=np.int32)
+    __slots__ = ()
 
     @classmethod
     def from_parents(
@@ -78,13 +53,11 @@ class Tree(Nodes):
             raise TreeError(f"the parents of node {node} run in a cycle and never reach the root")
         nodes = order.tolist()
         labels = label_columns([kinds[i] for i in nodes], [texts[i] for i in nodes])
-        tree = cls._of(np.array([0, n]), renumbered, *labels)
-        tree._original_index = order
-        return tree
+        return cls.of(Columns(np.array([0, n]), renumbered, *labels, origins=order))
 
     def prufer_code(self) -> Longs:
         """Give the classic Prüfer code of the tree's pre-order numbers."""
-        return kernels.prufer_code(self._parents)
+        return kernels.prufer_code(self._columns.parents)
 
     @classmethod
     def from_prufer(
@@ -109,6 +82,7 @@ class Tree(Nodes):
         """Build a tree from any objects. ``label`` gives a kind, or a kind and a text.
 
         >>> import ast
+        >>> from prufer import Tree
         >>> Tree.from_object(
         ...     ast.parse("pass"), children=ast.iter_child_nodes, label=lambda n: type(n).__name__
         ... )
@@ -135,7 +109,7 @@ class Tree(Nodes):
         pairs = [x if isinstance(x, tuple) and len(x) == 2 else (x, None) for x in labels]
         kinds: list[Any] = [kind for kind, _ in pairs]
         columns = label_columns(kinds, [text for _, text in pairs])
-        return cls._of(np.array([0, len(parents)]), np.array(parents, np.int32), *columns)
+        return cls.of(Columns(np.array([0, len(parents)]), np.array(parents, np.int32), *columns))
 
     @classmethod
     def from_nested(cls, nested: Any) -> Self:
@@ -143,6 +117,7 @@ class Tree(Nodes):
 
         A label is a kind or a pair of kind and text.
 
+        >>> from prufer import Tree
         >>> Tree.from_nested(("return", (("name", "x"),), "semicolon"))
         <Tree of 3 nodes: return(name='x', semicolon)>
         """
@@ -158,8 +133,10 @@ class Tree(Nodes):
 
     def to_nested(self) -> tuple[Any, ...]:
         """Give tuples ``(label, *children)``: the inverse of `from_nested`."""
-        children: list[list[Any]] = [[] for _ in range(len(self) + 1)]  # the last takes the root
-        rows = zip(self._parents.tolist(), self.kinds, self.texts, strict=True)
+        children: list[list[Any]] = [
+            [] for _ in range(len(self.parents) + 1)
+        ]  # the last takes the root
+        rows = zip(self.parents.tolist(), self.kinds, self.texts, strict=True)
         for node, (parent, kind, text) in reversed(list(enumerate(rows))):
             label = kind if text is None else (kind, text)
             children[parent].append((label, *reversed(children[node])))
@@ -180,7 +157,7 @@ class Tree(Nodes):
 
     def to_dict(self) -> dict[str, list[Any]]:
         """Give JSON-able data. It is flat, so that any JSON library can take any depth."""
-        return {"parents": self._parents.tolist(), "kinds": self.kinds, "texts": self.texts}
+        return {"parents": self.parents.tolist(), "kinds": self.kinds, "texts": self.texts}
 
     @classmethod
     def from_networkx(cls, graph: Any, *, root: Hashable | None = None) -> Self:
@@ -216,17 +193,7 @@ class Tree(Nodes):
         graph = nx.DiGraph()
         for node, (kind, text) in enumerate(zip(self.kinds, self.texts, strict=True)):
             graph.add_node(node, kind=kind, text=text)
-        graph.add_edges_from(zip(self._parents[1:].tolist(), range(1, len(self)), strict=True))
+        graph.add_edges_from(
+            zip(self.parents[1:].tolist(), range(1, len(self.parents)), strict=True)
+        )
         return graph
-
-    def __repr__(self) -> str:
-        shown, path = "", [-1]
-        for node, parent in enumerate(self._parents[:_NODES_IN_REPR].tolist()):
-            closed = len(path) - 1 - path.index(parent)
-            path[len(path) - closed :] = [node]
-            shown += ")" * (closed - 1) + ", " if closed else "(" * (node > 0)
-            shown += printable(self._strings[self._kind_ids[node]][:40])
-            if self._text_ids[node] >= 0:
-                shown += f"={self._strings[self._text_ids[node]][:40]!r}"
-        shown += " …" if len(self) > _NODES_IN_REPR else ")" * (len(path) - 2)
-        return f"<Tree of {counted(len(self), 'node')}: {shown}>"
