@@ -42,3 +42,37 @@ def test_against_a_baseline(run):
     found = json.loads(run(data, "--against", "ours", "--json").stdout)
     assert found["bootstrap"]["s_bleu"]["p_value"] == 1
     assert found["baseline"]["s_bleu"] == found["s_bleu"]
+
+
+def with_ids(texts, order):
+    return "".join(f"m{i}\t{texts[i]}\r\n" for i in order)
+
+
+def test_lines_with_ids_are_paired_by_id(run, tmp_path):
+    (tmp_path / "gold").write_bytes(with_ids(REFERENCES, [0, 1, 2]).encode("utf-8-sig"))
+    expected = score(PREDICTIONS, REFERENCES)
+    shuffled = with_ids(PREDICTIONS, [2, 0, 1])
+    for text in (shuffled, shuffled.replace("m1\t", "m1"), f"\n{shuffled}\n"):
+        found = json.loads(run(text.encode(), "--json").stdout)
+        assert found == {**expected, "signature": expected.signature}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a\nb\nc\n", "the lines of gold start with an id and a tab, and those of ours do not"),
+        ("m0\ta\nm2\tb\n", "gold has 1 id that ours lacks, such as 'm1'"),
+        ("m0\ta\nm1\tb\nm2\tc\nm3\td\n", "ours has 1 id that gold lacks, such as 'm3'"),
+        ("m0\ta\nm1\tb\nm0\tc\n", "ours: line 3 repeats the id 'm0'"),
+        ("m0\ta\nm1 b\nm2\tc\n", "ours: line 2 does not start with an id"),
+    ],
+)
+def test_ids_that_do_not_pair_are_refused(text, message, run, tmp_path):
+    (tmp_path / "gold").write_bytes(with_ids(REFERENCES, [0, 1, 2]).encode())
+    result = run(text.encode())
+    assert result.exit_code == 1 and message in result.stderr
+
+
+def test_a_tab_in_one_plain_summary_is_white_space(run):
+    lines = "\n".join(REFERENCES).replace("fires ", "fires\t")
+    assert json.loads(run(lines.encode(), "--json").stdout)["rouge_l"] == 100

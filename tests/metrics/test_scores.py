@@ -57,7 +57,7 @@ def test_the_signature_names_the_tokeniser():
     pair = ["Gives the kiln's heat."], ["gives the kiln ' s heat ."]
     plain, tokenised = score(*pair), score(*pair, tokenize=True)
     assert plain["rouge_l"] < 25 and "tok:whitespace" in plain.signature
-    assert set(tokenised.values()) == {100} and "tok:prufer-1" in tokenised.signature
+    assert set(tokenised.values()) == {100} and "tok:prufer-2" in tokenised.signature
 
 
 @pytest.mark.parametrize(
@@ -91,3 +91,14 @@ def test_without_java_there_is_no_meteor(monkeypatch):
     assert "meteor" not in score(["a"], ["a"], meteor=None)
     with pytest.raises(PruferError, match=r"Java|extra 'meteor'"):
         score(["a"], ["a"], meteor=True)
+
+
+def test_subtoken_scores_sum_the_words_of_all_names():
+    predictions = ["heat get", "set Door size", "", "user name"]
+    references = ["get heat", "set door", "is open now", "username"]
+    found = score(predictions, references, names=True)
+    # Five words are right, "size" is wrong, and the three of the third name are missed.
+    assert found["subtoken_precision"] == pytest.approx(100 * 5 / 6)
+    assert found["subtoken_recall"] == pytest.approx(100 * 5 / 8)
+    assert found["subtoken_f1"] == pytest.approx(100 * 2 / (6 / 5 + 8 / 5))
+    assert set(found.take([2]).values()) == {0}

@@ -50,3 +50,15 @@ def test_bad_options(options):
 def test_systems_must_share_their_examples():
     with pytest.raises(PruferError, match="same examples"):
         paired_bootstrap({"a": system([True]), "b": system([True, False])})
+
+
+def test_the_interval_of_several_seeds_has_the_standard_error_of_their_mean():
+    seeds = {"ours": [60, 52, 71, 66, 55, 58, 63, 49], "theirs": [50, 61, 47, 58, 53, 44, 56, 52]}
+    systems = {name: [system(np.arange(100) < n) for n in own] for name, own in seeds.items()}
+    # With one group, every sample has the same examples, and only the seeds vary.
+    found = paired_bootstrap(systems, baseline="theirs", groups=["a"] * 100)["ours"]["rouge_l"]
+    error = np.hypot(*map(scipy.stats.sem, seeds.values()))
+    assert (found.score, found.lead) == pytest.approx((59.25, 6.625))
+    assert found.lead_high - found.lead_low == pytest.approx(2 * 1.96 * error, rel=0.08)
+    by_both = paired_bootstrap(systems, baseline="theirs")["ours"]["rouge_l"]
+    assert by_both.high - by_both.low > 1.5 * (found.high - found.low)

@@ -1,47 +1,56 @@
 """``prufer score``: predicted summaries against their references."""
 
 import dataclasses
-import io
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from prufer.files import read_text
-
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
+
+meteor_option: Callable[[Any], Any] = click.option(
+    "--meteor/--no-meteor", default=None, help="Require or omit METEOR. [default: if installed]"
+)
+json_option: Callable[[Any], Any] = click.option(
+    "--json", "as_json", is_flag=True, help="Write one JSON object."
+)
 
 
 @click.command()
 @click.argument("predictions", type=_FILE)
 @click.argument("references", type=_FILE)
 @click.option("--tokenize", is_flag=True, help="Use the summary tokeniser, not white space.")
-@click.option(
-    "--meteor/--no-meteor", default=None, help="Require or omit METEOR. [default: if installed]"
-)
+@click.option("--names", is_flag=True, help="Add subtoken precision, recall and F1.")
+@meteor_option
 @click.option("--intervals", is_flag=True, help="Add 95% intervals, by bootstrap.")
 @click.option(
     "--against", type=_FILE, help="A baseline's predictions: adds intervals and p-values."
 )
-@click.option("--json", "as_json", is_flag=True, help="Write one JSON object.")
+@json_option
 def command(
     predictions: Path,
     references: Path,
     tokenize: bool,
+    names: bool,
     meteor: bool | None,
     intervals: bool,
     against: Path | None,
     as_json: bool,
 ) -> None:
-    """Score summaries against references. Both files have one summary a line."""
+    """Score summaries against references.
+
+    Both files have one summary a line. Lines are paired by place, or by id if they have the form
+    id<TAB>text.
+    """
     from prufer import metrics
 
     ours, theirs = str(predictions), f"the baseline {against}" if against else None
-    systems = {ours: _lines(predictions)}
-    if against and theirs:
-        systems[theirs] = _lines(against)
-    scored = metrics.score_systems(systems, _lines(references), tokenize=tokenize, meteor=meteor)
+    files = {ours: predictions} | ({theirs: against} if theirs and against else {})
+    wanted, *texts = metrics.read_paired(references, *files.values())
+    systems = dict(zip(files, texts, strict=True))
+    scored = metrics.score_systems(systems, wanted, tokenize=tokenize, meteor=meteor, names=names)
     scores = scored[ours]
     result: dict[str, Any] = {**scores, "signature": scores.signature}
     cells = {name: f"{value:.2f}" for name, value in scores.items()}
@@ -59,8 +68,3 @@ def command(
     for name, cell in cells.items():
         click.echo(f"{metrics.TITLES[name]:<16}{cell}")
     click.echo(scores.signature)
-
-
-def _lines(path: Path) -> list[str]:
-    # str.splitlines would also break at form feeds and U+2028, and so shift the pairs.
-    return list(io.StringIO(read_text(path), newline=None))

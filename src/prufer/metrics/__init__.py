@@ -1,5 +1,6 @@
 """Summary tokens, scores and significance."""
 
+from prufer.metrics.pairing import read_paired
 from prufer.metrics.scores import TITLES, Scores, score, score_systems
 from prufer.metrics.significance import Estimate, paired_bootstrap
 from prufer.metrics.words import detokenize, tokenize
@@ -10,6 +11,7 @@ __all__ = [
     "Scores",
     "detokenize",
     "paired_bootstrap",
+    "read_paired",
     "score",
     "score_systems",
     "tokenize",

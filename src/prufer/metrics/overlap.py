@@ -1,4 +1,4 @@
-"""BLEU and ROUGE-L: scores from the words that a prediction shares with its reference."""
+"""BLEU, ROUGE-L and F1: scores from the words that a prediction shares with its reference."""
 
 import math
 import re
@@ -13,7 +13,7 @@ _CODEXGLUE_TOKEN = re.compile(r"[^\W_]+|\S")
 
 
 def ngram_counts(pairs: Sequence[tuple[str, str]]) -> Floats:
-    """Give a row a pair: both lengths, the matched 1- to 4-grams, and the predicted ones."""
+    """Give a row for each pair: both lengths, then the matched and the predicted 1- to 4-grams."""
     from sacrebleu import BLEU
 
     bleu = BLEU(tokenize="none", effective_order=True)
@@ -71,3 +71,22 @@ def rouge_l(prediction: str, reference: str) -> float:
         matched = unmatched & places.get(word, 0)
         unmatched = ((unmatched + matched) | (unmatched - matched)) & every_place
     return 200 * (len(wanted) - unmatched.bit_count()) / (len(predicted) + len(wanted))
+
+
+def subtoken_counts(prediction: str, reference: str) -> tuple[int, int, int]:
+    """Count the right, the wrong and the missed words of a predicted name, as code2seq does.
+
+    Order and letter case do not matter, and a name that is only split differently is right.
+    """
+    predicted, wanted = prediction.lower().split(), reference.lower().split()
+    if "".join(predicted) == "".join(wanted):
+        return len(wanted), 0, 0
+    right = sum(map(set(wanted).__contains__, predicted))
+    found = sum(map(set(predicted).__contains__, wanted))
+    return right, len(predicted) - right, len(wanted) - found
+
+
+def subtoken_score(counts: Floats, *, recall: float) -> float:
+    """Give precision (``recall=0``), F1 (0.5) or recall (1) from summed `subtoken_counts`."""
+    right, wrong, missed = counts.tolist()
+    return float(right and 100 * right / (right + (1 - recall) * wrong + recall * missed))

@@ -1,8 +1,9 @@
 """Scoring predicted summaries against their references."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 
 import numpy as np
@@ -18,24 +19,49 @@ TITLES = {
     "meteor": "METEOR",
     "rouge_l": "ROUGE-L",
     "codexglue_bleu": "CodeXGLUE BLEU",
+    "subtoken_precision": "Precision",
+    "subtoken_recall": "Recall",
+    "subtoken_f1": "F1",
 }
+"""The key and the printed name of every score, in the order in which they are shown."""
 
+_SUBTOKEN_SCORES = {
+    "subtoken_precision": partial(overlap.subtoken_score, recall=0),
+    "subtoken_recall": partial(overlap.subtoken_score, recall=1),
+    "subtoken_f1": partial(overlap.subtoken_score, recall=0.5),
+}
 # These are computed from summed counts. The others are means over the examples.
-_CORPUS_SCORES = {"c_bleu": overlap.corpus_bleu, "meteor": meteor_15.meteor}
+_CORPUS_SCORES: dict[str, Callable[[Floats], float]] = {
+    "c_bleu": overlap.corpus_bleu,
+    "meteor": meteor_15.meteor,
+    **_SUBTOKEN_SCORES,
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scores(Mapping[str, float]):
-    """One system's scores by name, each from 0 to 100."""
+    """One system's scores, each from 0 to 100: a mapping with the keys of `TITLES`.
+
+    `score` and `score_systems` make these, and `paired_bootstrap` takes them.
+
+    >>> scores = score(["fires the kiln", "opens"], ["fires the kiln", "shuts"])
+    >>> scores["rouge_l"], scores.take([1])["rouge_l"]
+    (50.0, 0.0)
+    """
 
     statistics: dict[str, Floats]
-    """For each score, a row an example: its counts or, where the score is a mean, its own score."""
+    """For each score, one row for each example: its counts, or its own score if that is a mean."""
 
     signature: str
     """The settings. Scores are comparable only where their signatures are equal."""
 
+    def take(self, examples: Sequence[int]) -> "Scores":
+        """Give the scores of the examples at these places alone."""
+        places = np.asarray(examples, int)
+        return Scores({key: rows[places] for key, rows in self.statistics.items()}, self.signature)
+
     def weighted(self, name: str, weights: Floats) -> float:
-        """Give a score as it would be if each example came ``weights`` times."""
+        """Give the score ``name`` as it would be if example i stood ``weights[i]`` times."""
         total = weights @ self.statistics[name]
         if name in _CORPUS_SCORES:
             return min(_CORPUS_SCORES[name](total), 100.0)  # rounding can overshoot
@@ -60,18 +86,30 @@ def score(
     *,
     tokenize: bool = False,
     meteor: bool | None = False,
+    names: bool = False,
 ) -> Scores:
-    """Score each prediction against the reference at its place. An empty prediction scores zero.
+    """Score each prediction against the reference at the same place.
 
-    Texts are split on white space, or by the summary tokeniser with ``tokenize``. METEOR, which
-    takes some seconds to start, is added if ``meteor`` is true, or is None and it is installed.
+    Args:
+        predictions: One text for each example. An empty one scores zero.
+        references: The right texts.
+        tokenize: Split texts with the summary tokeniser. By default they are split on white space.
+        meteor: Whether to add METEOR, which takes some seconds to start. None adds it if it is
+            installed.
+        names: Add subtoken precision, recall and F1, the usual measure for predicted names.
+
+    Returns:
+        The scores by key, with the signature of these settings.
+
+    Raises:
+        PruferError: The lists differ in length or are empty, or a reference is empty.
 
     >>> score(["gives the heat of the kiln"], ["gives the heat of a kiln"])
     Scores(s_bleu=53.73, c_bleu=53.73, rouge_l=83.33, codexglue_bleu=63.89)
     """
     systems = {"the system": predictions}
-    [scores] = score_systems(systems, references, tokenize=tokenize, meteor=meteor).values()
-    return scores
+    scored = score_systems(systems, references, tokenize=tokenize, meteor=meteor, names=names)
+    return scored["the system"]
 
 
 def score_systems(
@@ -80,8 +118,21 @@ def score_systems(
     *,
     tokenize: bool = False,
     meteor: bool | None = False,
+    names: bool = False,
 ) -> dict[str, Scores]:
-    """Score several systems' predictions as ``score`` does, starting METEOR only once."""
+    """Score several systems against the same references, starting METEOR only once.
+
+    Args:
+        systems: Each system's name and its predictions. The other arguments, and the errors, are
+            those of `score`.
+
+    Returns:
+        Each system's name and its scores.
+
+    >>> scored = score_systems({"a": ["get heat"], "b": ["get door"]}, ["get heat"], names=True)
+    >>> scored["a"]["subtoken_f1"], scored["b"]["subtoken_f1"]
+    (100.0, 50.0)
+    """
     _check(systems, references)
 
     def spaced(texts: Sequence[str]) -> list[str]:
@@ -101,6 +152,10 @@ def score_systems(
         f"prufer:{version('prufer-trees')}|tok:{words.TOKENIZER if tokenize else 'whitespace'}"
         f"|s_bleu:smooth4|c_bleu:sacrebleu-{version('sacrebleu')}-exp|rouge_l:f1"
     )
+    if names:
+        matches = np.array([overlap.subtoken_counts(*pair) for pair in pairs], float)
+        statistics |= dict.fromkeys(_SUBTOKEN_SCORES, matches)
+        signature += "|subtokens:micro"
     if meteor or (meteor is None and meteor_15.is_installed()):
         statistics["meteor"] = meteor_15.alignment_counts(pairs)
         signature += "|meteor:1.5-en-norm"
