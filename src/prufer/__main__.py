@@ -1,6 +1,7 @@
 """The start of the command, and ``python -m prufer``."""
 
 import os
+import signal
 import sys
 
 from prufer.cli import main
@@ -10,6 +11,8 @@ from prufer.process import hide_pandas, streamline
 def run() -> None:
     """Run the command in a process of its own."""
     streamline()
+    # Ending by an exception lets the command remove its unfinished files and stop its workers.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     if sys.argv[1:2] == ["encode"]:  # other commands' libraries may want pandas or BLAS
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         hide_pandas()

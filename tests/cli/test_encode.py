@@ -204,7 +204,7 @@ def test_workers_hash_seed_and_a_closed_pipe(write):
 
 
 def test_a_line_without_end_is_refused(write, monkeypatch):
-    monkeypatch.setattr("prufer.files.MAX_LINE", 1000)
+    monkeypatch.setattr("prufer.files.text.MAX_LINE", 1000)
     result = run("decode", write("rows.jsonl.gz", gzip.compress(b" " * 10**6)))
     assert (result.exit_code, "line 1 is over the limit" in result.stderr) == (1, True)
 

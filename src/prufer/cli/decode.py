@@ -8,6 +8,7 @@ import click
 
 from prufer.cli import options
 from prufer.errors import OptionError, PruferError
+from prufer.files import check_output
 
 
 @click.command("decode")
@@ -28,6 +29,7 @@ def command(path: str, column: str, output: Path | None, encoding: str | None) -
 
     if is_parquet(output):
         raise OptionError("trees are written as JSON Lines; give -o a .jsonl file")
+    check_output(output, [path])
     tally = Tally()
 
     def lines() -> Iterator[bytes]:

@@ -9,7 +9,8 @@ import click
 
 from prufer.cli import options
 from prufer.cli.console import progress
-from prufer.errors import OptionError, PruferError
+from prufer.errors import PruferError
+from prufer.files import check_output
 
 
 @click.command("encode")
@@ -57,8 +58,7 @@ def command(
     shared = {"labels": labels, "subtokens": subtokens, "max_length": max_length}
     columns = [Column.from_text(text, **shared) for text in dict.fromkeys(schemes or ["lossless"])]
     job = EncodeJob(columns, ParseSettings(**parsing), unit, language, is_parquet(output))
-    if output and output.resolve() in {Path(path).resolve() for path in paths}:
-        raise OptionError(f"{output} is an input, so it cannot be the output")
+    check_output(output, paths, source_endings(language))
     tally, fruitful = Tally(verbose=verbose), set()
     files = list(find_files(paths, source_endings(job.language), tally, gitignore=gitignore))
 
