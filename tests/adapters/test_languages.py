@@ -9,7 +9,7 @@ import tree_sitter
 import tree_sitter_java
 
 import prufer
-from prufer.adapters.parsing import language_of_header
+from prufer.adapters.parsing import language_by_content
 from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.grammar import Grammar
 from prufer.adapters.source import Source
@@ -206,7 +206,8 @@ def test_php_with_and_without_its_tag():
     ],
 )
 def test_headers(header, language):
-    assert language_of_header(Source(header, ParseSettings()), ParseSettings()).name == language
+    source = Source(header, settings := ParseSettings())
+    assert language_by_content("a.H", source, LANGUAGES["c"], settings).name == language
 
 
 def test_a_grammar_in_place_of_a_name():
@@ -220,7 +221,7 @@ def test_the_languages_extra():
     tree = prufer.parse('fun f() = "a b" // note', "kotlin")
     assert '"a b"' in tree.texts
     assert not any("note" in string for string in tree.strings)
-    json = find_language("json").grammar
+    json = find_language("json").load()
     assert prufer.parse("[1, 2]", json) == prufer.parse_batch(["[1,2]"], "json")[0]
     with pytest.raises(prufer.OptionError, match="functions of lua"):
         prufer.parse_functions("", "lua")

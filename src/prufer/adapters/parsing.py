@@ -1,11 +1,12 @@
 """`parse`, `parse_batch` and `parse_functions`."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Literal, Unpack
 
+from prufer.adapters import javalang
 from prufer.adapters.builder import Builder
+from prufer.adapters.hints import other_parser
 from prufer.adapters.results import Functions, Parsed
 from prufer.adapters.settings import ParseOptions, ParseSettings, check_choice
 from prufer.adapters.sitter.builder import SitterBuilder
@@ -14,8 +15,7 @@ from prufer.adapters.sitter.functions import errors_outside, functions_in
 from prufer.adapters.sitter.guard import parse_guarded
 from prufer.adapters.source import Source
 from prufer.errors import OptionError, ParseError, PruferError
-from prufer.languages import Language, LanguageLike, find_language
-from prufer.languages.builtin import CPP, C
+from prufer.languages import Language, LanguageLike, claimants, find_language, language_of
 from prufer.trees import Tree
 from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
 
@@ -91,11 +91,8 @@ def parse_batch(
             raise OptionError(f"source {i} is a {type(source).__name__}, not str or bytes")
     settings, size = ParseSettings(columns=tuple(columns), **options), sum(map(len, sources))
     record = find_language(language)
-    # A grammar cannot be pickled, so only a language that has a name can go to other processes.
-    pooled = workers > 1 and size > SMALL_JOB and bool(record.endings)
-    task = partial(
-        parse_chunk, language=record.name if pooled else record, unit=unit, settings=settings
-    )
+    pooled = workers > 1 and size > SMALL_JOB and record.can_be_pickled
+    task = partial(parse_chunk, language=record, unit=unit, settings=settings)
     chunks = chunked(sources, len, min(_CHUNK, size // (6 * workers)) if pooled else _CHUNK)
     results = run(task, chunks, workers) if pooled else run_here(task, chunks)
     parts, done = [], 0
@@ -140,7 +137,7 @@ def parse_functions(
 
 def check_language(language: Language, settings: ParseSettings, *, functions: bool = False) -> None:
     """Refuse a language that the parser cannot read, or whose functions are needed but unknown."""
-    if settings.parser == "javalang" and language.name != "java":
+    if settings.parser == "javalang" and language.name != javalang.LANGUAGE:
         raise OptionError(f"javalang reads Java only, not {language.name}")
     if functions and not language.functions:
         raise OptionError(f"the functions of {language.name} are not known; read whole files")
@@ -148,12 +145,13 @@ def check_language(language: Language, settings: ParseSettings, *, functions: bo
 
 def builder_for(language: Language, settings: ParseSettings) -> Builder:
     """Give an empty builder of the parser that the settings name."""
+    hint = partial(other_parser, language, settings)
     if settings.parser == "tree-sitter":
-        return SitterBuilder(language, settings)
+        return SitterBuilder(language, settings, hint)
     check_language(language, settings)
-    from prufer.adapters.javalang.builder import JavalangBuilder
+    from prufer.adapters.combined import CombinedBuilder
 
-    return JavalangBuilder(settings)
+    return CombinedBuilder(settings, hint)
 
 
 def parse_chunk(
@@ -196,19 +194,15 @@ def add_functions(
     return names, lines, sorted(errors, key=lambda e: e.line if isinstance(e, ParseError) else 0)
 
 
-_COMMENT_OR_STRING = re.compile(r'//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?')
-_ONLY_CPP = re.compile(
-    r"^[ \t]*(?:namespace[ \t\n]+[\w{]|template[ \t]*<|using[ \t]+\w|class[ \t]+\w"
-    r"|(?:public|private|protected)[ \t]*:|#[ \t]*include[ \t]*<\w+>)|\w::[\w~]",
-    re.MULTILINE,
-)
+def language_by_content(
+    path: str, source: Source, language: Language, settings: ParseSettings
+) -> Language:
+    """Give the language of a file whose ending stands for `language`, but may be another's."""
 
+    def parses_as(name: str) -> bool:
+        return not parse_guarded(find_language(name), settings, source.data).root_node.has_error
 
-def language_of_header(source: Source, settings: ParseSettings) -> Language:
-    """Say whether a ``.h`` file is C or C++."""
-    # C's grammar takes `class A {};` without complaint, so look for what only C++ can hold.
-    if _ONLY_CPP.search(_COMMENT_OR_STRING.sub(" ", source.text)):
-        return CPP
-    if not parse_guarded(C, settings, source.data).root_node.has_error:
-        return C
-    return C if parse_guarded(CPP, settings, source.data).root_node.has_error else CPP
+    for other in claimants(path) if language == language_of(path) else ():
+        if other.claim and other.claim.holds(source.text, parses_as):
+            return other
+    return language

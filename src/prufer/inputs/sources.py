@@ -12,15 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TypeVar
 
-from prufer.adapters.parsing import check_language, language_of_header
+from prufer.adapters.parsing import check_language, language_by_content
 from prufer.adapters.settings import ParseSettings
 from prufer.adapters.source import Source, check_size
 from prufer.errors import FormatError, PruferError
 from prufer.files import PathLike
 from prufer.inputs.gitignore import Rules, ignores, rules_above, rules_in
 from prufer.inputs.skips import IGNORED, LINK, OTHER_TYPE, OnSkip, Skip
-from prufer.languages import Language, find_language, language_of
-from prufer.languages.builtin import C
+from prufer.languages import PROJECT_MARKS, Language, endings_of, find_language, language_of
 from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
 
 R = TypeVar("R")
@@ -29,10 +28,6 @@ STDIN = "-"
 CHUNK_BYTES = 1_000_000
 _FILE_COST = 1000  # opening a file takes as long as parsing this many bytes
 _ARCHIVES = (".zip", ".jar")
-_PROJECT_MARKS = frozenset(
-    {".git", "pom.xml", "build.gradle", "pyproject.toml", "setup.py", "package.json", "go.mod"}
-    | {"Gemfile", "composer.json", "Cargo.toml", "CMakeLists.txt"}
-)
 # What zipfile and gzip raise for damaged, encrypted or unsupported data, beside OSError.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeError)
 
@@ -94,8 +89,8 @@ class InputFile:
             raise UnknownLanguageError("its ending names no language; pass --language")
         check_language(record, settings)
         source = Source(self.read(settings.max_bytes) if data is None else data, settings)
-        if record is C and self.path.lower().endswith(".h") and (not language or self.inner):
-            record = language_of_header(source, settings)
+        if not language or self.inner:
+            record = language_by_content(self.path, source, record, settings)
         return source, record
 
 
@@ -109,8 +104,7 @@ def source_endings(language: str | None) -> Callable[[str], bool]:
     """Give a test for the file names of one language, or of any."""
     if language is None:
         return lambda name: language_of(name) is not None
-    record = find_language(language)
-    endings = (*record.endings.split(), *([".h"] if record.name == "cpp" else []))
+    endings = endings_of(find_language(language))
     return lambda name: name.lower().endswith(endings)
 
 
@@ -165,7 +159,7 @@ def _in_archive(path: Path, wanted: Callable[[str], bool], on_skip: OnSkip) -> I
         members = _archive(location, path.stat().st_mtime_ns, os.getpid()).infolist()
     except _DAMAGE as error:
         raise FormatError(f"it cannot be unpacked: {error}") from None
-    marked = any(member.filename.partition("/")[0] in _PROJECT_MARKS for member in members)
+    marked = any(member.filename.partition("/")[0] in PROJECT_MARKS for member in members)
     for i, member in sorted(enumerate(members), key=lambda pair: pair[1].filename):
         inner = member.filename.replace("\\", "/")  # only ever shown, so `../` does no harm
         if inner.endswith("/"):
@@ -198,7 +192,7 @@ def _in_folder(
         except (OSError, PruferError) as error:
             on_skip(Skip.of(prefix + shown(below).rstrip("/") if below else str(root), error))
             continue
-        if not project and any(entry.name in _PROJECT_MARKS for entry in entries):
+        if not project and any(entry.name in PROJECT_MARKS for entry in entries):
             project = (prefix + shown(below)).rstrip("/") or "."
         found: list[InputFile | tuple[str, Rules, str]] = []
         for entry in entries:

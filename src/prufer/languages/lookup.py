@@ -3,18 +3,26 @@
 import ctypes
 import functools
 import re
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
 import tree_sitter
 
 from prufer.errors import OptionError, PruferError
-from prufer.languages.builtin import ALIASES, LANGUAGES
+from prufer.languages.builtin import LANGUAGES
 from prufer.languages.record import Language
 
 LanguageLike = str | tree_sitter.Language | Language
 
 BY_ENDING = {ending: record for record in LANGUAGES.values() for ending in record.endings.split()}
+_BY_NAME = {
+    name: record for record in LANGUAGES.values() for name in (record.name, *record.aliases.split())
+}
+PROJECT_MARKS = frozenset(
+    [".git", *(name for record in LANGUAGES.values() for name in record.project_marks.split())]
+)
+"""The names of the files and folders that mark the top folder of a project."""
 
 # The further grammars of the extra `languages`, with their endings where these are not the name.
 _SAME = "css dockerfile dot elm hack hcl html jsdoc json lua ql r regex rst scala sql toml tsq"
@@ -48,9 +56,8 @@ def find_language(language: LanguageLike) -> Language:
     if isinstance(language, tree_sitter.Language):
         return _of_grammar(language)
     name = str(language).strip().lower()
-    name = ALIASES.get(name, name)
-    if name in LANGUAGES:
-        return LANGUAGES[name]
+    if name in _BY_NAME:
+        return _BY_NAME[name]
     if name in _EXTRA:
         return _of_extra(name)
     raise OptionError(
@@ -64,6 +71,17 @@ def language_of(path: str) -> Language | None:
     return BY_ENDING.get(path[path.rfind(".") :].lower())
 
 
+def endings_of(language: Language) -> tuple[str, ...]:
+    """Give the endings of the files that may be in a language."""
+    return (*language.endings.split(), *([language.claim.ending] if language.claim else []))
+
+
+def claimants(path: str) -> list[Language]:
+    """Give the languages that a file may be in, other than the one that its ending stands for."""
+    path = path.lower()
+    return [r for r in LANGUAGES.values() if r.claim and path.endswith(r.claim.ending)]
+
+
 @functools.cache
 def _of_grammar(grammar: tree_sitter.Language) -> Language:
     own = (record for record in LANGUAGES.values() if record.load() == grammar)
@@ -72,6 +90,11 @@ def _of_grammar(grammar: tree_sitter.Language) -> Language:
 
 @functools.cache
 def _of_extra(name: str) -> Language:
+    record = _guessed(_extra_grammar(name), name, _EXTRA[name] or f".{name}")
+    return replace(record, grammar=functools.partial(_extra_grammar, name))
+
+
+def _extra_grammar(name: str) -> tree_sitter.Language:
     # The package's own `get_language` fails on current tree-sitter, but its library loads.
     spec = find_spec("tree_sitter_languages")
     if spec is None or spec.origin is None:
@@ -84,7 +107,7 @@ def _of_extra(name: str) -> Language:
     capsule = ctypes.PYFUNCTYPE(
         ctypes.py_object, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p
     )(("PyCapsule_New", ctypes.pythonapi))(address, b"tree_sitter.Language", None)
-    return _guessed(tree_sitter.Language(capsule), name, _EXTRA[name] or f".{name}")
+    return tree_sitter.Language(capsule)
 
 
 def _guessed(grammar: tree_sitter.Language, name: str, endings: str) -> Language:

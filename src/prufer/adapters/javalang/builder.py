@@ -1,7 +1,7 @@
 """Gathering javalang's trees, to make their columns at once."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from javalang.ast import Node
@@ -13,22 +13,18 @@ from prufer.adapters.javalang.lexer import Lexed, Lexicon, placeholder
 from prufer.adapters.javalang.nodes import label, walk
 from prufer.adapters.javalang.reading import Reading, read
 from prufer.adapters.settings import ParseSettings
-from prufer.adapters.sitter.document import Document
-from prufer.adapters.sitter.functions import Function
 from prufer.adapters.source import Source
-from prufer.errors import LimitError
 from prufer.jit import Ints
-from prufer.languages.builtin import JAVA
 from prufer.trees import Forest
 from prufer.trees.columns import Columns
 from prufer.trees.forest import label_columns
 
 
 class JavalangBuilder:
-    """The `prufer.adapters.builder.Builder` for javalang."""
+    """Gathers one tree at a time. `hint` gives the words to add to an error in a text."""
 
-    def __init__(self, settings: ParseSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: ParseSettings, hint: Callable[[str], str]) -> None:
+        self.settings, self._hint = settings, hint
         self._lexicon = Lexicon(stand_ins=settings.placeholders)
         self._offsets = [0]
         self._parents: list[int] = []
@@ -39,18 +35,17 @@ class JavalangBuilder:
         self._calls: list[list[str]] = []
 
     def add_source(self, source: Source, unit: str) -> None:
-        reading = self._read(source, 0, len(source.data), partial(self._sitter_reads, source))
+        reading = self._read(source, 0, len(source.data))
         function = None if unit == "file" else reading.sole_function()
         if unit == "function" and not function:
             raise source.error("the source is not one function; unit='file' reads it all", 0)
         self._add(reading, function or reading.root, source, 0)
 
-    def add_function(self, document: Document, function: Function) -> None:
-        source = document.source
-        start, end = (max(offset - document.start, 0) for offset in function.span)
-        reading = self._read(source, start, end, lambda: not document.error_in(function.parts))
+    def add_span(self, source: Source, start: int, end: int, name: str) -> None:
+        """Add the function of this name that stands at these offsets of the source's data."""
+        reading = self._read(source, start, end)
         root = reading.sole_function()
-        if not root or root.name != function.name:  # as with a Unicode escape in the name
+        if not root or root.name != name:  # as with a Unicode escape in the name
             raise source.error(
                 "tree-sitter, which finds the functions, misreads this one; try unit='file'", start
             )
@@ -63,9 +58,7 @@ class JavalangBuilder:
         self._spans.append(np.zeros((1, 2), np.int32))
         self._close([], [])
 
-    def _read(
-        self, source: Source, start: int, end: int, sitter_reads: Callable[[], bool]
-    ) -> Reading:
+    def _read(self, source: Source, start: int, end: int) -> Reading:
         """Parse a part of the source's data."""
         data = source.data[start:end]
         clock, text = Clock(self.settings.seconds_for(len(data))), data.decode()
@@ -73,15 +66,10 @@ class JavalangBuilder:
         try:
             return read(lexed, clock)
         except BadSyntax as fault:
-            hint = '; parser="tree-sitter" (--parser) can read this' if sitter_reads() else ""
             before = text[: lexed.places[fault.index][0]]
-            raise source.error(fault.cause + hint, start + len(before.encode())) from None
-
-    def _sitter_reads(self, source: Source) -> bool:
-        try:
-            return not Document.read(source, JAVA, self.settings).root.has_error
-        except LimitError:
-            return False
+            raise source.error(
+                fault.cause + self._hint(text), start + len(before.encode())
+            ) from None
 
     def _add(self, reading: Reading, root: Node, source: Source, start: int) -> None:
         """Add a tree that was read from the offset `start` of the source's data on."""

@@ -1,6 +1,7 @@
 """Gathering the trees of many documents, to build their columns in one call of the kernel."""
 
 import struct
+from collections.abc import Callable
 
 import numpy as np
 from tree_sitter import Node
@@ -23,8 +24,10 @@ from prufer.trees.columns import Columns
 class SitterBuilder:
     """The `prufer.adapters.builder.Builder` for tree-sitter."""
 
-    def __init__(self, language: Language, settings: ParseSettings) -> None:
-        self.language, self.settings = language, settings
+    def __init__(
+        self, language: Language, settings: ParseSettings, hint: Callable[[str], str]
+    ) -> None:
+        self.language, self.settings, self._hint = language, settings, hint
         self._events = bytearray()
         self._data = bytearray()
         self._latest: Document | None = None
@@ -52,7 +55,7 @@ class SitterBuilder:
         self._calls.append([])
 
     def _check(self, document: Document, nodes: list[Node]) -> None:
-        if not self.settings.keep_errors and (error := document.error_in(nodes)):
+        if not self.settings.keep_errors and (error := document.error_in(nodes, self._hint)):
             raise error
 
     def _add(self, document: Document, nodes: list[Node], *, as_file: bool) -> None:

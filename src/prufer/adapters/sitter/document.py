@@ -1,6 +1,6 @@
 """A source with its tree-sitter tree, parsed inside whichever wrapper it needs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 
 from tree_sitter import Node
@@ -11,10 +11,8 @@ from prufer.adapters.sitter.guard import parse_guarded
 from prufer.adapters.sitter.java import parse_java
 from prufer.adapters.source import Source
 from prufer.errors import ParseError
-from prufer.languages.builtin import JAVA
+from prufer.languages.java import JAVA
 from prufer.languages.record import Language, Wrapper
-
-_WORTH_A_SECOND_PARSE = 200_000  # characters; javalang takes about a fifth of a second for them
 
 
 class Document:
@@ -30,7 +28,9 @@ class Document:
         self.end = self.start + len(source.data)
         parse = partial(parse_guarded, language, settings)
         self.root, self.operands = (
-            parse_java(self.data, parse) if language is JAVA else (parse(self.data).root_node, {})
+            parse_java(self.data, parse)
+            if language.name == JAVA.name
+            else (parse(self.data).root_node, {})
         )
         self.body: Node | None = self.root
         """The node whose children the source's own top-level nodes are, if the wrapper holds."""
@@ -84,11 +84,14 @@ class Document:
         """Give the source's lines, from 1, on which a span of `data` starts and ends."""
         return self.source.line(start - self.start), self.source.line(end - 1 - self.start)
 
-    def error_in(self, nodes: Iterable[Node]) -> ParseError | None:
-        """Describe the first syntax error in these nodes."""
+    def error_in(
+        self, nodes: Iterable[Node], hint: Callable[[str], str] | None = None
+    ) -> ParseError | None:
+        """Describe the first syntax error in these nodes, with a `hint` about that node's text."""
         for node in nodes:
             if node.has_error:
-                return self.error_at(_first_error(node), self._other_parser(node))
+                text = self.source.text if node == self.root else self.text(node)
+                return self.error_at(_first_error(node), hint(text) if hint else "")
         return None
 
     def error_at(self, node: Node, hint: str = "") -> ParseError:
@@ -103,14 +106,6 @@ class Document:
         else:
             cause = "something is missing here"
         return self.source.error(cause + hint, start - self.start)
-
-    def _other_parser(self, node: Node) -> str:
-        text = self.source.text if node == self.root else self.text(node)
-        if self.language is not JAVA or len(text) > _WORTH_A_SECOND_PARSE:
-            return ""
-        from prufer.adapters.javalang.reading import reads
-
-        return '; parser="javalang" (--parser) can read this' if reads(text) else ""
 
     def _is_only_functions(self) -> bool:
         return all(node.kind_id in self.grammar.functions for node in self.members())

@@ -1,6 +1,5 @@
 """Parsing within the limits: some inputs take tree-sitter quadratic time, and one kills it."""
 
-import re
 import threading
 import time
 from math import inf
@@ -15,17 +14,13 @@ from prufer.languages import Language
 # this size, with a look at the clock before each.
 _PIECE = 8192
 
-# Python's scanner overruns its buffer at 511 levels, and from 384 on inside nested f-strings.
-_MAX_INDENTS = 380
-_INDENT = re.compile(rb"\n[ \t\f]+(?:\\\n[ \t\f]*)*|\n(?:\\\n[ \t\f]*)+")
-
 _parsers = threading.local()
 
 
 def parse_guarded(language: Language, settings: ParseSettings, data: bytes) -> tree_sitter.Tree:
     """Parse UTF-8, or raise `LimitError`."""
-    if language.name == "python" and len(set(_INDENT.findall(data))) > _MAX_INDENTS:
-        raise LimitError(f"the source has more than {_MAX_INDENTS} levels of indentation")
+    if language.check:
+        language.check(data)
     parsers: dict[str, tree_sitter.Parser] = vars(_parsers)
     # It is put back only after a whole parse: an aborted parser would corrupt the next tree.
     parser = parsers.pop(language.name, None)

@@ -7,7 +7,7 @@ from tree_sitter import Node, Tree
 
 from prufer.adapters.sitter.grammar import Grammar
 from prufer.adapters.sitter.walk import LEAF_SPAN, find, walk
-from prufer.languages.builtin import JAVA
+from prufer.languages.java import JAVA
 
 # `(a.b) -` or `(a & b) +`, where the parenthesis follows no name but a keyword.
 _MAYBE_NO_CAST = re.compile(

@@ -59,7 +59,7 @@ def _edited(document: Document, parts: list[Node], start: int, end: int) -> str:
 def _python_edits(document: Document, parts: list[Node]) -> Iterator[_Edit]:
     """Cut docstrings, and keep each other string of several lines from being dedented."""
     grammar, data = document.grammar, document.data
-    kinds = frozenset(grammar.named(document.language.docstring_scopes, "string"))
+    kinds = frozenset(grammar.named(document.language.docs.docstring_scopes, "string"))
     for node in (node for part in parts for node in find(part, kinds, smallest=3)):
         if node.type == "string":
             start, end = node.byte_range

@@ -1,0 +1,43 @@
+"""C#."""
+
+from prufer.languages.csharp.docs import DOCS
+from prufer.languages.csharp.mends import MENDS
+from prufer.languages.csharp.naming import HABITS
+from prufer.languages.record import BARE, Language, each, in_class
+
+CSHARP = Language(
+    name="csharp",
+    endings=".cs",
+    aliases="c# c_sharp",
+    grammar="tree_sitter_c_sharp:language",
+    root="compilation_unit",
+    # The grammar reads a bare method as a local function, so the class is tried first.
+    wrappers=(in_class(b"using |namespace ", True), BARE, in_class(b"using |namespace ")),
+    comments="comment documentation_comment",
+    atoms="identifier interpolation_format_clause",
+    strings="string_literal verbatim_string_literal raw_string_literal character_literal"
+    " interpolated_string_expression",
+    interpolations="interpolation",
+    fragments="string_content",
+    numbers="integer_literal real_literal",
+    booleans="boolean_literal",
+    directives="preproc_arg",
+    kept={"for_statement": ";", "array_rank_specifier": ","},
+    implied=each("type_argument_list type_parameter_list", "< >")
+    | {"conditional_expression": "?", "object_creation_expression": "new"},
+    renamed={("*", "local_function_statement"): "method_declaration"},
+    functions="method_declaration constructor_declaration destructor_declaration"
+    " operator_declaration conversion_operator_declaration local_function_statement",
+    holders="global_statement",
+    calls="invocation_expression",
+    name_fields={
+        "invocation_expression": "function",
+        "conditional_access_expression": "-1",
+        "generic_name": "0",
+        "operator_declaration": "operator",
+        "conversion_operator_declaration": "type",
+    },
+    docs=DOCS,
+    mends=MENDS,
+    habits=HABITS,
+)

@@ -1,0 +1,5 @@
+"""What the C# grammar misreads, and how that is mended."""
+
+from prufer.languages.mending import Mends
+
+MENDS = Mends()

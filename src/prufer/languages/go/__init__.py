@@ -1,0 +1,26 @@
+"""Go."""
+
+from prufer.languages.go.docs import DOCS
+from prufer.languages.go.mends import MENDS
+from prufer.languages.go.naming import HABITS
+from prufer.languages.record import Language, each
+
+GO = Language(
+    name="go",
+    endings=".go",
+    project_marks="go.mod",
+    grammar="tree_sitter_go:language",
+    root="source_file",
+    atoms="identifier field_identifier type_identifier",
+    strings="interpreted_string_literal raw_string_literal rune_literal",
+    numbers="int_literal float_literal imaginary_literal",
+    kept={"for_clause": ";", "slice_expression": ":"},
+    implied=each("function_declaration method_declaration", "func"),
+    functions="function_declaration method_declaration",
+    function_mark=b"func",
+    calls="call_expression",
+    name_fields={"call_expression": "function", "selector_expression": "field"},
+    docs=DOCS,
+    mends=MENDS,
+    habits=HABITS,
+)

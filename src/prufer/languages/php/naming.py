@@ -1,0 +1,5 @@
+"""How PHP programs declare and name their fields."""
+
+from prufer.languages.habits import Habits
+
+HABITS = Habits()

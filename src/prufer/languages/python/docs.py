@@ -1,0 +1,5 @@
+"""Python's doc comments, and the files that a dataset leaves out."""
+
+from prufer.languages.documenting import Docs
+
+DOCS = Docs(convention="docstring", docstring_scopes="function_definition class_definition")

@@ -1,0 +1,29 @@
+"""Ruby."""
+
+from prufer.languages.record import Language, each
+from prufer.languages.ruby.docs import DOCS
+from prufer.languages.ruby.mends import MENDS
+from prufer.languages.ruby.naming import HABITS
+
+RUBY = Language(
+    name="ruby",
+    endings=".rb .rake",
+    project_marks="Gemfile",
+    grammar="tree_sitter_ruby:language",
+    atoms="identifier constant",
+    strings="string heredoc_body regex delimited_symbol subshell bare_string bare_symbol character",
+    interpolations="interpolation",
+    fragments="string_content heredoc_content",
+    numbers="integer float rational complex",
+    punctuation=Language.punctuation + " end",
+    kept={"call": ".", "block_parameters": ";"},
+    implied=each("method singleton_method", "def") | {"interpolation": "#{"},
+    functions="method singleton_method",
+    function_mark=b"def",
+    holders="argument_list call",  # private def ...
+    calls="call",
+    name_fields={"call": "method"},
+    docs=DOCS,
+    mends=MENDS,
+    habits=HABITS,
+)

@@ -1,0 +1,5 @@
+"""How Ruby programs declare and name their fields."""
+
+from prufer.languages.habits import Habits
+
+HABITS = Habits()

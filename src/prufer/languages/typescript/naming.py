@@ -1,0 +1,5 @@
+"""How TypeScript programs declare and name their fields."""
+
+from prufer.languages.habits import Habits
+
+HABITS = Habits(package=__package__)
