@@ -75,6 +75,14 @@ def sbt(t, node=0):
     return ["(", *t.label(node), *inside, ")", *again]
 
 
+def xsbt(t, node=0):
+    if not t.children[node]:
+        return t.label(node)
+    kind, *text = t.label(node)
+    inside = [token for child in t.children[node] for token in xsbt(t, child)]
+    return [f"<{kind}>", *text, *inside, f"</{kind}>"]
+
+
 def bfs(t):
     tokens, queue = [], deque([0])
     while queue:
@@ -88,7 +96,7 @@ def preorder(t):
     return [token for node in range(len(t.parents)) for token in t.label(node)]
 
 
-def paths(t, max_edges=8, max_width=2):
+def paths(t, max_edges=8, max_width=2, join="|".join):
     tokens = []
     for left, right in combinations(t.leaves, 2):
         up, down = [left], [right]
@@ -99,7 +107,7 @@ def paths(t, max_edges=8, max_width=2):
         width = siblings.index(down[-2]) - siblings.index(up[-2])
         if len(route) - 1 <= max_edges and width <= max_width:
             parts = t.label(left), [t.kinds[node] for node in route], t.label(right)
-            tokens += map("|".join, parts)
+            tokens += map(join, parts)
     return tokens
 
 
@@ -109,6 +117,7 @@ DEFINITIONS = {
     "context": context,
     "lossless": lossless,
     "sbt": sbt,
+    "xsbt": xsbt,
     "bfs": bfs,
     "preorder": preorder,
     "paths": paths,

@@ -7,7 +7,21 @@ from definitions import Plain, paths, shapes, slow_encode
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prufer import SCHEMES, FormatError, LimitError, OptionError, Tree, decode, encode, encode_batch
+from prufer import (
+    SCHEMES,
+    Forest,
+    FormatError,
+    LimitError,
+    OptionError,
+    Sequences,
+    Tree,
+    decode,
+    encode,
+    encode_batch,
+)
+from prufer.schemes.lossless import decode_batch
+from prufer.schemes.paths import split_parts
+from prufer.subtokens import subtokens
 from prufer.testing import trees
 
 LOSSY = [name for name in SCHEMES if name != "lossless"]
@@ -61,7 +75,7 @@ def test_each_token_names_its_node(scheme, shape):
     options = {} if scheme == "lossless" else {"subtokens": True}
     batch = encode_batch([tree, tree], scheme, nodes=True, **options)
     for token, node in zip(batch[0] + batch[1], batch.nodes.tolist(), strict=True):
-        assert token in "()x" or str(node) in token.lstrip(":^+=").replace("x", "|").split("|")
+        assert token in "()x" or str(node) in token.strip(":^+=</>").replace("x", "|").split("|")
 
 
 @given(trees(kinds=st.text(":^+=a", max_size=2), texts=st.none() | st.text(":^+=a", max_size=2)))
@@ -154,3 +168,38 @@ def test_quadratic_results_are_refused_or_cut_short():
 def test_wrong_options(scheme, options, message):
     with pytest.raises(OptionError, match=message):
         encode(star(2), scheme, **options)
+
+
+@given(st.lists(trees(), max_size=4).map(Forest))
+def test_a_batch_of_lossless_sequences_comes_back(forest):
+    assert decode_batch(encode_batch(forest)) == forest
+
+
+@pytest.mark.parametrize("second", [["=x"], [], ["a"], ["+a"]])
+def test_decode_batch_names_the_sequence_and_the_position(second):
+    with pytest.raises(FormatError, match=r"sequence 1: .* position 0"):
+        decode_batch(Sequences.from_tokens([[":a"], second, [":a"]]))
+
+
+AWKWARD = st.sampled_from(["|", "||", "|=", "%", "%7C", "%25", "a|B", "", "x"])
+
+
+@given(trees(max_nodes=8, kinds=AWKWARD, texts=st.none() | AWKWARD), st.booleans())
+def test_escaped_paths_split_into_their_own_parts(tree, split):
+    plain = Plain(tree.parents.tolist(), tree.kinds, tree.texts, subtokens=split)
+    tokens = encode(tree, "paths", escape=True, subtokens=split)
+    assert list(map(split_parts, tokens)) == paths(plain, join=list)
+
+
+def test_more_routes_than_the_first_table_holds():
+    chains = [[-1], *([0, *range(start, start + 15)] for start in (1, 17))]
+    tree = Tree.from_parents([p for chain in chains for p in chain], map(str, range(33)))
+    forest = [tree.replace(kinds=[f"{i}.{kind}" for kind in tree.kinds]) for i in range(20)]
+    expected = [paths(Plain(t.parents.tolist(), t.kinds, t.texts), max_edges=32) for t in forest]
+    assert encode_batch(forest, "paths", max_edges=32) == expected
+
+
+@given(st.lists(st.text("aAbB0_<é ", max_size=7) | st.sampled_from(["<NUM>", "-<STR>"])))
+def test_the_kernel_splits_words_as_the_definition_does(texts):
+    forest = [Tree.from_parents([-1], ["k"], [text]) for text in texts]
+    assert encode_batch(forest, "preorder", subtokens=True) == list(map(subtokens, texts))

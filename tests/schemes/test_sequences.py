@@ -2,10 +2,14 @@ import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from prufer import FormatError, OptionError, Sequences, Tree, Vocabulary, encode_batch
+from prufer import Forest, FormatError, OptionError, Sequences, Tree, Vocabulary, encode_batch
+from prufer.testing import trees
 
 TREES = [Tree.from_nested(nested) for nested in [("f", "x", "y", "x"), "<pad>", ("g", "z")]]
 TOKENS = [["f", "x", "y", "x"], ["<pad>"], ["g", "z"]]
@@ -41,7 +45,7 @@ def test_padding_needs_a_fitted_vocabulary():
     assert ids.tolist() == [[1, 2, 1, 2], [3, 0, 0, 0], [1, 1, 0, 0]]
     assert (mask == (ids > 0)).all()
     assert fitted.padded(6)[0].shape == (3, 6)
-    with pytest.raises(OptionError, match="max_length"):
+    with pytest.raises(OptionError, match="truncate=True"):
         fitted.padded(3)
 
 
@@ -78,3 +82,30 @@ def test_threads():
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda _: encode_batch(TREES * 50, "preorder"), range(20)))
     assert all(result == TOKENS * 50 for result in results)
+
+
+@given(st.lists(trees(max_nodes=8), max_size=4), st.none() | st.integers(0, 20))
+def test_gather_is_cut_and_padded_as_the_ids_are(given_trees, length):
+    forest = Forest(given_trees)
+    batch = encode_batch(forest, nodes=True)
+    batch = Vocabulary.fit(batch).apply(batch)
+    ids, mask = batch.padded(length, truncate=True)
+    depths = batch.gather(forest.depths, length, fill=-1)
+    pairs = batch.gather(np.stack([forest.depths, forest.sizes], 1), length)
+    assert depths.shape == ids.shape == pairs.shape[:2]
+    assert (mask == (depths >= 0)).all() and not pairs[~mask].any() and not ids[~mask].any()
+    for i, tree in enumerate(given_trees):
+        nodes = encode_batch(tree, nodes=True).nodes[:length]
+        assert ids[i, mask[i]].tolist() == batch.vocabulary.lookup(batch[i][:length])
+        assert depths[i, mask[i]].tolist() == tree.depths[nodes].tolist()
+        assert pairs[i, mask[i], 1].tolist() == tree.sizes[nodes].tolist()
+
+
+def test_gather_names_what_is_wrong():
+    forest = Forest(TREES)
+    with pytest.raises(OptionError, match="nodes=True"):
+        encode_batch(forest).gather(forest.depths)
+    with pytest.raises(OptionError, match="the forest 7 nodes"):
+        encode_batch(forest, nodes=True).gather(forest[0].depths)
+    with pytest.raises(OptionError, match="at least 0"):
+        encode_batch(forest, nodes=True).gather(forest.depths, -1)

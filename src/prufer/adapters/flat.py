@@ -7,7 +7,7 @@ import numpy as np
 
 from prufer.trees import Forest
 from prufer.trees.columns import Columns
-from prufer.trees.forest import label_columns
+from prufer.trees.strings import label_columns
 
 Token = tuple[str, str | None]
 """A kind and a text. Only texts are split into subtokens, so an operator has none."""

@@ -13,6 +13,7 @@ SCHEME_NAMES = (
     "syntactic-leaves",
     "context",
     "sbt",
+    "xsbt",
     "bfs",
     "preorder",
     "paths",

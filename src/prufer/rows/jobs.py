@@ -26,7 +26,7 @@ from prufer.schemes import decode
 from prufer.schemes.catalogue import find_scheme
 from prufer.schemes.context import context_lengths
 from prufer.trees import Forest, Tree
-from prufer.trees.forest import Nodes
+from prufer.trees.nodes import Nodes
 from prufer.workers import CrashError, chunked
 
 _CHUNK_NODES = 200_000

@@ -1,6 +1,7 @@
 """`encode` and `encode_batch`, and the table of schemes."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal, TypedDict, Unpack
 
 from prufer.errors import OptionError, TreeError
@@ -10,16 +11,18 @@ from prufer.schemes.lossless import LOSSLESS
 from prufer.schemes.paths import PATHS
 from prufer.schemes.sbt import SBT
 from prufer.schemes.sequences import Sequences
-from prufer.schemes.spelling import distinct, spell
+from prufer.schemes.spelling import compacted, spell
 from prufer.schemes.syntactic import SYNTACTIC, SYNTACTIC_LEAVES
 from prufer.schemes.traversals import BFS, PREORDER
 from prufer.schemes.vocabulary import Vocabulary
+from prufer.schemes.xsbt import XSBT
 from prufer.trees import Forest, Tree
 from prufer.trees.nodes import Nodes
+from prufer.trees.strings import pick
 
 SCHEMES: dict[str, Scheme] = {
     scheme.name: scheme
-    for scheme in (LOSSLESS, SYNTACTIC, SYNTACTIC_LEAVES, CONTEXT, SBT, BFS, PREORDER, PATHS)
+    for scheme in (LOSSLESS, SYNTACTIC, SYNTACTIC_LEAVES, CONTEXT, SBT, XSBT, BFS, PREORDER, PATHS)
 }
 _DEFAULTS = Options()
 
@@ -34,6 +37,7 @@ class SchemeOptions(TypedDict, total=False):
     max_width: int
     sample: int | None
     seed: int
+    escape: bool
 
 
 def find_scheme(scheme: str | Scheme) -> Scheme:
@@ -48,11 +52,21 @@ def find_scheme(scheme: str | Scheme) -> Scheme:
 def encode(
     tree: Tree, scheme: str | Scheme = "lossless", **options: Unpack[SchemeOptions]
 ) -> list[str]:
-    """Give a tree's tokens under a scheme.
+    """Give the tokens of a ``tree`` under a ``scheme``, whose names are the keys of `SCHEMES`.
 
-    ``labels`` is ``"text"`` (an inner node's kind, a leaf's text), ``"kind"`` or ``"both"``.
-    ``subtokens`` replaces each text by its lower-cased words, and ``max_length`` keeps the first
-    tokens only. ``paths`` also takes ``max_edges``, ``max_width``, ``sample`` and ``seed``.
+    labels:
+        ``"text"`` writes an inner node's kind and a leaf's text, ``"kind"`` only kinds, and
+        ``"both"`` each node's kind and then its text.
+    subtokens:
+        Replace each text by its lower-cased words.
+    max_length:
+        Keep only the first tokens.
+    max_edges, max_width, sample, seed, escape:
+        For ``paths``: which paths there are, how many are drawn, and whether a bar within a kind
+        is percent-encoded.
+
+    An unknown scheme, or an option that it does not take, raises `OptionError`; ``lossless`` takes
+    none. More than 50 million tokens raise `LimitError`.
 
     >>> tree = Tree.from_nested(("call", (("name", "getSize"),), "arguments"))
     >>> encode(tree, "preorder", subtokens=True)
@@ -64,8 +78,8 @@ def encode(
             "prufer.parse makes one from source code, and encode_batch takes many"
         )
     scheme = find_scheme(scheme)
-    ids, _, words, _, _ = spell(tree, scheme, scheme.options(**options) if options else _DEFAULTS)
-    return [words[i] for i in ids.tolist()]
+    ids, _, words, _ = spell(tree, scheme, scheme.options(**options) if options else _DEFAULTS)
+    return list(pick(words, ids.tolist()))
 
 
 def encode_batch(
@@ -76,14 +90,20 @@ def encode_batch(
     nodes: bool = False,
     **options: Unpack[SchemeOptions],
 ) -> Sequences:
-    """Give the tokens of all trees at once, with the options of `encode`.
+    """Give the tokens of each tree of a ``forest``, with the options and errors of `encode`.
 
     The ids refer to the batch's own vocabulary, unless a fitted ``vocabulary`` is passed. With
-    ``nodes=True``, ``batch.nodes`` gives the node that each token stands for.
+    ``nodes=True``, ``batch.nodes`` gives the node that each token stands for, and
+    ``batch.gather`` works.
+
+    >>> batch = encode_batch([Tree.from_nested(("f", "x")), Tree.from_nested("y")], "xsbt")
+    >>> batch, batch[0]
+    (<2 sequences, 4 tokens>, ['<f>', 'x', '</f>'])
     """
     scheme = find_scheme(scheme)
     trees = forest if isinstance(forest, Nodes) else Forest(forest)
-    spelled = distinct(spell(trees, scheme, scheme.options(**options), nodes=nodes))
-    own = Vocabulary._unfitted(spelled.words)
-    batch = Sequences(spelled.ids, spelled.offsets, own, spelled.nodes if nodes else None)
+    spelled = compacted(spell(trees, scheme, scheme.options(**options), nodes=nodes))
+    batch = Sequences(spelled.ids, spelled.offsets, Vocabulary.unchecked(spelled.words))
+    if nodes:
+        batch = replace(batch, nodes=spelled.nodes, tree_offsets=trees.offsets)
     return batch if vocabulary is None else vocabulary.apply(batch)

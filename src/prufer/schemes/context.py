@@ -10,68 +10,61 @@ import numpy as np
 from prufer.jit import Ints, Longs, kernel
 from prufer.schemes.layout import FORM_BITS, LEAF, Layout, Options, Scheme
 from prufer.trees.columns import Columns
-from prufer.trees.kernels import is_leaf, prufer_code
+from prufer.trees.kernels import write_prufer_code
 from prufer.trees.nodes import Nodes
 
 
 @kernel
-def _turns(parents: Ints, text_ids: Ints, own_texts: bool) -> tuple[Longs, Ints, Ints]:
-    """Give the nodes in the order of their turns, and what each node writes in a turn."""
-    n = len(parents)
-    starts = np.zeros(n + 2, np.int32)
-    written = np.empty(n, np.int32)
-    writer = np.empty(n, np.int32)
-    root_degree = 0
-    for node in range(n):
-        root_degree += parents[node] == 0
-        if is_leaf(parents, node):
-            writer[node] = max(parents[node], 0)
-        else:
-            writer[node] = node if own_texts and text_ids[node] >= 0 else -1
-        if writer[node] >= 0:
-            starts[writer[node] + 2] += 1
-    for node in range(n):
-        starts[node + 2] += starts[node + 1]
-    for node in range(n):
-        if writer[node] >= 0:
-            written[starts[writer[node] + 1]] = node
-            starts[writer[node] + 1] += 1
-    code = prufer_code(parents)
-    turns = np.zeros(len(code) + (root_degree < 2), np.int64)
-    for i in range(len(code)):
-        turns[i + (root_degree < 2)] = code[i]
-    return turns, starts, written
+def _turn_of(parents: Ints, text_ids: Ints, own_texts: bool, node: int) -> int:
+    """Give the node in whose turn this one is written, or the number of nodes for none."""
+    if node + 1 == len(parents) or parents[np.uint64(node + 1)] != node:
+        return max(parents[np.uint64(node)], 0)
+    return node if own_texts and text_ids[np.uint64(node)] >= 0 else len(parents)
 
 
 @kernel
 def _lengths(offsets: Longs, all_parents: Ints, text_ids: Ints, own_texts: bool) -> Longs:
     """Count without the code, in which a node stands once less than it has neighbours."""
-    lengths = np.zeros(len(offsets) - 1, np.int64)
+    lengths = np.empty(len(offsets) - 1, np.int64)
+    turns = np.empty(len(all_parents) + 1, np.int32)
     for tree in range(len(lengths)):
-        parents = all_parents[offsets[tree] : offsets[tree + 1]]
-        turns = np.zeros(len(parents), np.int64)
+        first, last = offsets[tree], offsets[tree + 1]
+        parents, texts = all_parents[first:last], text_ids[first:last]
+        for node in range(len(parents) + 1):
+            turns[node] = 0
         for node in range(1, len(parents)):
-            turns[parents[node]] += 1
+            turns[np.uint32(parents[node])] += 1
         turns[0] = max(turns[0] - 1, 1)
+        length = 0
         for node in range(len(parents)):
-            if is_leaf(parents, node):
-                lengths[tree] += turns[max(parents[node], 0)]
-            elif own_texts and text_ids[offsets[tree] + node] >= 0:
-                lengths[tree] += turns[node]
+            length += turns[np.uint64(_turn_of(parents, texts, own_texts, node))]
+        lengths[tree] = length
     return lengths
 
 
 @kernel
-def _slots(offsets: Longs, parents: Ints, text_ids: Ints, own_texts: bool, ends: Longs) -> Ints:
+def _slots(offsets: Longs, all_parents: Ints, text_ids: Ints, own_texts: bool, ends: Longs) -> Ints:
     slots = np.empty(ends[-1], np.int32)
+    scratch = np.empty((3, len(all_parents) + 1), np.int32)
+    # The nodes that are written in one node's turn make a linked list.
+    turns, first_written, next_written = scratch[0], scratch[1], scratch[2]
+    turns[0] = 0
     for tree in range(len(offsets) - 1):
         first, last = offsets[tree], offsets[tree + 1]
-        turns, starts, written = _turns(parents[first:last], text_ids[first:last], own_texts)
-        at = ends[tree]
-        for node in turns:
-            for i in range(min(starts[node + 1] - starts[node], ends[tree + 1] - at)):
-                slots[at] = written[starts[node] + i] << FORM_BITS | LEAF
-                at += 1
+        parents, texts = all_parents[first:last], text_ids[first:last]
+        for node in range(len(parents)):
+            first_written[node] = -1
+        root_degree = 0
+        for node in range(len(parents) - 1, -1, -1):
+            turn = np.uint64(_turn_of(parents, texts, own_texts, node))
+            next_written[np.uint64(node)], first_written[turn] = first_written[turn], node
+            root_degree += parents[np.uint64(node)] == 0
+        at, end = ends[tree], ends[tree + 1]
+        for i in range(int(root_degree > 1), 1 + write_prufer_code(parents, turns[1:])):
+            node = first_written[np.uint32(turns[i])]
+            while node >= 0 and at < end:
+                slots[np.uint64(at)] = node << FORM_BITS | LEAF
+                at, node = at + 1, next_written[np.uint32(node)]
     return slots
 
 

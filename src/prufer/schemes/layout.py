@@ -20,12 +20,14 @@ INNER = 0  # the node's kind, and with labels="both" its text
 LEAF = 1  # the node's text, or its kind if it has none
 OPEN, CLOSE = 2, 3  # the layout's first and second literal
 LISTED = 4  # the next of the layout's listed literals
-MARKED = 5  # MARKED + i: the kind behind the layout's i-th mark; the last mark goes with the text
-MARKED_TEXT = MARKED + 3
+TEXT = 5  # the node's text, which it must have
+MARKED = 6  # MARKED + i, for i below 3: the node's kind inside the layout's i-th mark
+MARKED_TEXT = MARKED + 3  # the node's text inside the fourth mark
 
 MAX_NODES = 1 << 31 - FORM_BITS
 MAX_TOKENS = 50_000_000
 UNBOUNDED = 2**62
+SHARED_OPTIONS = frozenset({"labels", "subtokens", "max_length"})
 NO_INTS: Ints = np.empty(0, np.int32)
 
 
@@ -46,6 +48,7 @@ class Options:
     max_width: int = 2
     sample: int | None = 200
     seed: int = 0
+    escape: bool = False
 
     def __post_init__(self) -> None:
         if self.labels not in ("text", "kind", "both"):
@@ -85,13 +88,19 @@ class Options:
 
 
 class Layout(NamedTuple):
-    """The slots of all trees, and the strings of the scheme's own that they refer to."""
+    """The slots of all trees, and the strings of the scheme's own that they refer to.
+
+    Tree ``i`` has ``slots[offsets[i]:offsets[i + 1]]``.
+    """
 
     slots: Ints
     offsets: Longs
     literals: Sequence[str] = ()
+    """Tokens that are no node's label. A layout has literals or marks, but not both."""
     listed: Ints = NO_INTS
-    marks: str = ""
+    """For each `LISTED` slot in turn, the index of its literal."""
+    marks: Sequence[tuple[str, str]] = ()
+    """What is written before and after a marked string."""
 
 
 class Scheme(NamedTuple):
@@ -99,8 +108,9 @@ class Scheme(NamedTuple):
 
     name: str
     layout: Callable[[Columns, Options], Layout]
-    takes: frozenset[str] = frozenset({"labels", "subtokens", "max_length"})
+    takes: frozenset[str] = SHARED_OPTIONS
     joins_subtokens: bool = False
+    """Whether a text's words make one token, with bars between them."""
 
     def options(self, **given: Any) -> Options:
         """Check the options that a user gave."""
@@ -109,3 +119,17 @@ class Scheme(NamedTuple):
                 takes = ", ".join(sorted(self.takes)) or "none, as each would lose information"
                 raise OptionError(f"{self.name} does not take {name}; its options are {takes}")
         return Options(**given)
+
+
+def laid_out(
+    write: Callable[..., None], trees: Columns, most: int, *arguments: Any
+) -> tuple[Ints, Longs]:
+    """Give the slots that a kernel writes, at most `most` for each node, and their offsets.
+
+    The kernel takes the trees' offsets and parents, the two arrays to fill, and `arguments`. The
+    arrays are made here because a kernel that makes none compiles in half the time.
+    """
+    slots = np.empty(most * len(trees.parents) + 1, np.int32)
+    ends = np.zeros(len(trees.offsets), np.int64)
+    write(trees.offsets, trees.parents, slots, ends, *arguments)
+    return slots, ends

@@ -20,121 +20,175 @@ so no kind or text needs escaping:
 True
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from prufer.errors import FormatError
+from prufer.errors import FormatError, PruferError
 from prufer.jit import Ints, Longs, kernel
-from prufer.schemes.layout import FORM_BITS, MARKED, MARKED_TEXT, Layout, Scheme
-from prufer.trees import Tree
-from prufer.trees.columns import Columns, in_first_order, intern
-from prufer.trees.kernels import is_leaf, preorder
+from prufer.schemes.layout import FORM_BITS, MARKED, MARKED_TEXT, Layout, Scheme, laid_out
+from prufer.schemes.sequences import Sequences
+from prufer.trees import Forest, Tree
+from prufer.trees.columns import Columns
+from prufer.trees.strings import in_first_order, intern
 
-_MARKS = ":^+="
-_LEAF, _FIRST, _FURTHER, _TEXT = range(4)
+ROLES = ":^+="
+LEAF, FIRST, FURTHER, TEXT = range(4)
+_MARKS = tuple((role, "") for role in ROLES)
+_NO_ROLE = -1
 
 _FAULTS = (
     "",
+    f"starts with none of {' '.join(ROLES)}",
     "is a text that follows no leaf or new node",
     "has no finished node to take as a child",
     "has no open node of that kind to add a child to",
     "is the last, but the nodes are not yet joined in one tree",
+    "is missing: a tree has at least one",
 )
 
 
 @kernel
-def _slots(offsets: Longs, all_parents: Ints, text_ids: Ints) -> tuple[Ints, Longs]:
-    slots = np.empty(3 * len(all_parents) + 1, np.int32)
-    ends = np.zeros(len(offsets), np.int64)
+def _slots(offsets: Longs, parents: Ints, slots: Ints, ends: Longs, text_ids: Ints) -> None:
     at = 0
     for tree in range(len(offsets) - 1):
-        parents = all_parents[offsets[tree] : offsets[tree + 1]]
-        texts = text_ids[offsets[tree] : offsets[tree + 1]]
-        for leaf in range(len(parents)):
-            if not is_leaf(parents, leaf):
-                continue
-            slots[at] = leaf << FORM_BITS | MARKED + _LEAF
-            slots[at + 1] = leaf << FORM_BITS | MARKED_TEXT
-            at += 1 + (texts[leaf] >= 0)
-            # The leaf is finished, and so is each node between it and the next node's parent.
-            node, still_open = leaf, parents[leaf + 1] if leaf + 1 < len(parents) else -1
-            while node > 0 and node != still_open:
-                parent = parents[np.uint32(node)]
-                first = node == parent + 1
-                slots[at] = parent << FORM_BITS | MARKED + (_FIRST if first else _FURTHER)
-                slots[at + 1] = parent << FORM_BITS | MARKED_TEXT
-                at += 1 + (first & (texts[np.uint32(parent)] >= 0))
-                node = parent
+        root, n = offsets[tree], offsets[tree + 1] - offsets[tree]
+        for leaf in range(n):
+            still_open = parents[np.uint64(root + leaf + 1)] if leaf + 1 < n else -1
+            node, role = leaf, LEAF
+            # A leaf is finished, and so is each node between it and the next node's parent.
+            while leaf != still_open:
+                row = np.uint64(root + node)
+                slots[np.uint64(at)] = node << FORM_BITS | MARKED + role
+                slots[np.uint64(at + 1)] = node << FORM_BITS | MARKED_TEXT
+                at += 1 + ((role != FURTHER) & (text_ids[row] >= 0))
+                if node == 0 or node == still_open:
+                    break
+                node, role = parents[row], FIRST if node == parents[row] + 1 else FURTHER
         ends[tree + 1] = at
-    return slots[:at], ends
 
 
 LOSSLESS = Scheme(
     "lossless",
-    lambda trees, _: Layout(*_slots(trees.offsets, trees.parents, trees.text_ids), marks=_MARKS),
+    lambda trees, _: Layout(*laid_out(_slots, trees, 3, trees.text_ids), marks=_MARKS),
     takes=frozenset(),
 )
 
 
 @kernel
-def _read(roles: Ints, strings: Ints) -> tuple[int, int, Longs, Ints, Ints]:
-    """Give a fault and its position, or the root and the columns in order of first mention."""
-    parents = np.empty(len(roles), np.int64)
-    kind_ids = np.empty(len(roles), np.int32)
-    text_ids = np.empty(len(roles), np.int32)
-    stack = np.empty(len(roles), np.int32)
-    has_children = np.empty(len(roles), np.bool_)
-    n = height = 0
-    for i in range(len(roles)):
-        role = roles[i]
-        if role == _TEXT:
-            if i == 0 or roles[i - 1] > _FIRST:
-                return 1, i, parents, kind_ids, text_ids
-            text_ids[n - 1] = strings[i]
-            continue
-        if role != _LEAF:
-            if height == 0:
-                return 2, i, parents, kind_ids, text_ids
-            height -= 1
-            parents[stack[height]] = n
-        if role == _FURTHER:
-            parent = stack[max(height - 1, 0)]
-            if height == 0 or not has_children[parent] or kind_ids[parent] != strings[i]:
-                return 3, i, parents, kind_ids, text_ids
-            parents[stack[height]] = parent
-        else:
-            parents[n], kind_ids[n], text_ids[n] = -1, strings[i], -1
-            has_children[n], stack[height] = role == _FIRST, n
-            height += 1
-            n += 1
-    if height > 1:
-        return 4, len(roles) - 1, parents, kind_ids, text_ids
-    return 0, stack[0], parents[:n], kind_ids[:n], text_ids[:n]
+def _read(
+    roles: Ints, strings: Ints, ends: Longs, offsets: Longs, out: Ints, scratch: Ints
+) -> tuple[int, int, int]:
+    """Fill the offsets, and `out` with parents, kinds and texts. Give a fault, its tree and token.
+
+    Nodes are first numbered as they are mentioned. A node's number in pre-order is its parent's
+    plus the size that the parent had when it took this child.
+    """
+    parents, kinds, texts, sizes = scratch[0], scratch[1], scratch[2], scratch[3]
+    numbers, stack, finished = scratch[4], scratch[5], scratch[6]
+    for tree in range(len(ends) - 1):
+        n = height = 0
+        for i in range(ends[tree], ends[tree + 1]):
+            role = roles[i]
+            if role == _NO_ROLE:
+                return 1, tree, i
+            if role == TEXT:
+                if i == ends[tree] or roles[i - 1] > FIRST:
+                    return 2, tree, i
+                texts[n - 1] = strings[i]
+                continue
+            if role != LEAF and height == 0:
+                return 3, tree, i
+            height -= role != LEAF
+            child, taken = stack[height], n - height - 1
+            if role == FURTHER:
+                node = stack[max(height - 1, 0)]
+                if height == 0 or sizes[node] == 1 or kinds[node] != strings[i]:
+                    return 4, tree, i
+            else:
+                node = stack[height] = n
+                kinds[n], texts[n], sizes[n] = strings[i], -1, 1
+                height, n = height + 1, n + 1
+            if role != LEAF:
+                parents[child], numbers[child], finished[taken] = node, sizes[node], child
+                sizes[node] += sizes[child]
+        if height != 1:
+            return (5, tree, ends[tree + 1] - 1) if height else (6, tree, ends[tree])
+        root = finished[n - 1] = stack[0]
+        for i in range(n - 1, -1, -1):
+            node = finished[i]
+            parent = -1 if node == root else numbers[parents[node]]
+            numbers[node] = 0 if node == root else numbers[node] + parent
+            row = offsets[tree] + numbers[node]
+            out[0, row], out[1, row], out[2, row] = parent, kinds[node], texts[node]
+        offsets[tree + 1] = offsets[tree] + n
+    return 0, 0, 0
+
+
+def read_trees(
+    roles: Ints,
+    strings: Ints,
+    ends: Longs,
+    table: Sequence[str],
+    error: Callable[[int, int, str], PruferError],
+) -> Columns:
+    """Build the trees from each token's role and its string's index in a table of distinct ones.
+
+    At a fault, raise what `error` makes of the tree, the token's index among all, and the cause.
+    """
+    offsets = np.zeros(len(ends), np.int64)
+    out = np.empty((3, np.count_nonzero(roles <= FIRST)), np.int32)
+    scratch = np.empty((7, np.diff(ends).max(initial=0)), np.int32)
+    fault, tree, at = _read(roles, strings, ends, offsets, out, scratch)
+    if fault:
+        raise error(tree, at, _FAULTS[fault])
+    return Columns(offsets, out[0], *in_first_order(out[1], out[2], table))
 
 
 def decode(tokens: Iterable[str]) -> Tree:
-    """Give back the tree of a ``lossless`` sequence, or raise `FormatError` with the position."""
+    """Give back the tree of a ``lossless`` sequence, which is a list of ``tokens``.
+
+    Tokens that spell no tree raise `FormatError`, with the position of the first wrong one.
+
+    >>> decode([":name", "=x", "^return"])
+    <Tree of 2 nodes: return(name='x')>
+    """
     if isinstance(tokens, str | bytes) or not isinstance(tokens, Iterable):
         raise FormatError(f"decode takes a list of tokens, not {type(tokens).__name__}")
     tokens = list(tokens)
-    if not tokens:
-        raise FormatError("the token at position 0 is missing: a tree has at least one")
-    try:
-        distinct, ids = intern(tokens)
-        roles = np.array([_MARKS.index(str.__getitem__(token, 0)) for token in distinct], np.int32)
-    except (TypeError, ValueError, IndexError):
-        marked = (isinstance(token, str) and token.startswith(tuple(_MARKS)) for token in tokens)
-        at = list(marked).index(False)
-        raise _malformed(tokens, at, f"starts with none of {' '.join(_MARKS)}") from None
-    table, strings = intern([token[1:] for token in distinct])
-    fault, at, parents, kind_ids, text_ids = _read(roles[ids], strings[ids])
-    if fault:
-        raise _malformed(tokens, at, _FAULTS[fault])
-    order, renumbered = preorder(parents, at)
-    labels = in_first_order(kind_ids[order], text_ids[order], table)
-    return Tree.of(Columns(np.array([0, len(order)]), renumbered, *labels))
+
+    def error(_: int, at: int, cause: str) -> FormatError:
+        return _malformed(tokens[at : at + 1], at, cause)
+
+    distinct, ids = intern([token if isinstance(token, str) else "" for token in tokens])
+    return Tree.of(_read_tokens(distinct, ids, np.array([0, len(ids)]), error))
 
 
-def _malformed(tokens: list[str], at: int, cause: str) -> FormatError:
-    return FormatError(f"not a lossless sequence: {tokens[at]!r:.60} at position {at} {cause}")
+def decode_batch(batch: Sequences) -> Forest:
+    """Give back the trees of a ``batch`` of ``lossless`` sequences, all at once.
+
+    Tokens that spell no tree raise `FormatError`, with the sequence and the position.
+
+    >>> decode_batch(Sequences.from_tokens([[":a"], [":a", "^b"]]))
+    <Forest of 2 trees, 3 nodes>
+    """
+    ends = np.array(batch.offsets, np.int64)
+
+    def error(tree: int, at: int, cause: str) -> PruferError:
+        at -= ends[tree]
+        return _malformed(batch[tree][at : at + 1], at, cause).within(f"sequence {tree}")
+
+    return Forest.of(_read_tokens(batch.vocabulary.tokens, batch.ids, ends, error))
+
+
+def _read_tokens(
+    tokens: Sequence[str], ids: Ints, ends: Longs, error: Callable[[int, int, str], PruferError]
+) -> Columns:
+    roles = np.array([ROLES.find(token[:1] or " ") for token in tokens], np.int32)
+    table, strings = intern([token[1:] for token in tokens])
+    return read_trees(roles.take(ids), strings.take(ids), ends, table, error)
+
+
+def _malformed(found: list[str], at: int, cause: str) -> FormatError:
+    token = f"{found[0]!r:.60}" if found else "the token"
+    return FormatError(f"not a lossless sequence: {token} at position {at} {cause}")

@@ -7,14 +7,24 @@ subtokens, a leaf is closed by ``)`` alone.
 import numpy as np
 
 from prufer.jit import Ints, Longs, kernel
-from prufer.schemes.layout import CLOSE, FORM_BITS, INNER, LEAF, OPEN, Layout, Options, Scheme
+from prufer.schemes.layout import (
+    CLOSE,
+    FORM_BITS,
+    INNER,
+    LEAF,
+    OPEN,
+    Layout,
+    Options,
+    Scheme,
+    laid_out,
+)
 from prufer.trees.columns import Columns
 
 
 @kernel
-def _slots(offsets: Longs, all_parents: Ints, repeat_leaves: bool) -> tuple[Ints, Longs]:
-    slots = np.empty(4 * len(all_parents), np.int32)
-    ends = np.zeros(len(offsets), np.int64)
+def _slots(
+    offsets: Longs, all_parents: Ints, slots: Ints, ends: Longs, repeat_leaves: bool
+) -> None:
     at = np.uint64(0)
     one, two = np.uint64(1), np.uint64(2)  # unsigned indices spare numba a test for negative ones
     for tree in range(len(offsets) - 1):
@@ -31,11 +41,10 @@ def _slots(offsets: Longs, all_parents: Ints, repeat_leaves: bool) -> tuple[Ints
                 at += two if repeat_leaves or form == INNER else one
                 closed, form = parents[np.uint32(closed)], INNER
         ends[tree + 1] = at
-    return slots[: ends[-1]], ends
 
 
 def _layout(trees: Columns, options: Options) -> Layout:
-    return Layout(*_slots(trees.offsets, trees.parents, not options.subtokens), ("(", ")"))
+    return Layout(*laid_out(_slots, trees, 4, not options.subtokens), ("(", ")"))
 
 
 SBT = Scheme("sbt", _layout)

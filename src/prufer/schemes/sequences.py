@@ -7,11 +7,12 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from prufer.errors import EncodingError, OptionError, counted
 from prufer.jit import Ints, Longs
 from prufer.schemes.vocabulary import Vocabulary
+from prufer.trees.columns import take_runs
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -19,19 +20,32 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sequences:
-    """A list of token lists, held as ids: sequence ``i`` is ``ids[offsets[i]:offsets[i + 1]]``."""
+    """A list of token lists, held as ids: sequence ``i`` is ``ids[offsets[i]:offsets[i + 1]]``.
+
+    `prufer.encode_batch` and `Tokenizer.encode_batch` make one. Indexing it and iterating over it
+    give lists of tokens, which `vocabulary` spells.
+
+    >>> batch = Sequences.from_tokens([["a", "b", "a"], ["c"]])
+    >>> batch[0], batch.ids.tolist(), batch.lengths.tolist()
+    (['a', 'b', 'a'], [0, 1, 0, 2], [3, 1])
+    """
 
     ids: Ints
     offsets: Longs
     vocabulary: Vocabulary
     nodes: Ints | None = None
     """Parallel to `ids`, if asked for: each token's node, counted within its tree."""
+    tree_offsets: Longs | None = None
+    """With `nodes`: the offsets of the forest, by which `gather` finds each node's row."""
 
     @classmethod
     def from_tokens(
         cls, tokens: "Iterable[Iterable[str]] | pa.Array | pa.ChunkedArray"
     ) -> "Sequences":
-        """Make a batch of token lists, or of an Arrow column of them such as a dataset's."""
+        """Make a batch of token lists, or of an Arrow column of them such as a dataset's.
+
+        Anything but lists of strings raises `OptionError`. The batch has its own vocabulary.
+        """
         import pyarrow as pa
         import pyarrow.compute as pc
 
@@ -46,7 +60,7 @@ class Sequences:
         if lists.null_count or encoded.null_count:
             raise OptionError("expected lists of tokens, but a list or a token is missing")
         offsets = np.append(0, np.cumsum(pc.list_value_length(lists).to_numpy()))
-        own = Vocabulary._unfitted(encoded.dictionary.to_pylist())
+        own = Vocabulary.unchecked(encoded.dictionary.to_pylist())
         return cls(encoded.indices.to_numpy(), offsets, own)
 
     def __len__(self) -> int:
@@ -84,7 +98,13 @@ class Sequences:
         return list(self)
 
     def to_arrow(self) -> "pa.LargeListArray":
-        """Give lists of dictionary-encoded tokens, which share the memory of `ids`."""
+        """Give lists of dictionary-encoded tokens, which share the memory of `ids`.
+
+        A token with a lone surrogate, which Arrow cannot hold, raises `EncodingError`.
+
+        >>> Sequences.from_tokens([["a", "b"], []]).to_arrow().to_pylist()
+        [['a', 'b'], []]
+        """
         import pyarrow as pa
 
         try:
@@ -94,23 +114,76 @@ class Sequences:
         tokens = pa.DictionaryArray.from_arrays(self.ids, words, safe=False)
         return pa.LargeListArray.from_arrays(self.offsets, tokens)
 
-    def padded(self, length: int | None = None) -> tuple[Longs, NDArray[np.bool_]]:
+    def padded(
+        self, length: int | None = None, *, truncate: bool = False
+    ) -> tuple[Longs, NDArray[np.bool_]]:
         """Give the ids as a matrix padded with 0, and a mask that is true at the real tokens.
 
-        ``length`` is the width, by default the longest sequence's; longer sequences are refused.
+        ``length`` is the width, by default that of the longest sequence. A longer sequence raises
+        `OptionError`, unless ``truncate`` is set, which keeps its first ids. So does a batch
+        without a fitted vocabulary.
+
+        >>> batch = Sequences.from_tokens([["a", "b", "a"], ["c"]])
+        >>> ids, mask = Vocabulary.fit(batch).apply(batch).padded(2, truncate=True)
+        >>> ids.tolist(), mask.tolist()
+        ([[2, 3], [4, 0]], [[True, True], [True, False]])
         """
         if not self.vocabulary.fitted:
             raise OptionError(
                 "padded arrays need ids that mean the same in every batch: "
                 "pass vocabulary=Vocabulary.fit(training_batch) to encode_batch"
             )
-        longest = int(self.lengths.max(initial=0))
-        if length is not None and length < longest:
+        width, longest = self._width(length), self._width(None)
+        if width < longest and not truncate:
             raise OptionError(
                 f"a sequence has {longest} tokens, more than length={length}; "
-                "cut them with encode_batch's max_length"
+                "pass truncate=True to keep the first ones"
             )
-        mask = np.arange(longest if length is None else length) < self.lengths[:, None]
+        mask = np.arange(width) < self.lengths[:, None]
         matrix = np.zeros(mask.shape, np.int64)
-        matrix[mask] = self.ids
+        matrix[mask] = _first(self.ids, self.offsets, width)
         return matrix, mask
+
+    def gather(
+        self, column: ArrayLike, length: int | None = None, *, fill: Any = 0
+    ) -> NDArray[Any]:
+        """Give each token its node's value in ``column``, cut and padded as `padded` gives the ids.
+
+        ``column`` has an entry for each row of the forest, as ``forest.depths`` and
+        ``forest.spans`` have. The result has its type, and ``fill`` in the padding. A batch that
+        was made without ``nodes=True``, or a column of another length, raises `OptionError`.
+
+        >>> from prufer import Forest, Tree, encode_batch
+        >>> forest = Forest([Tree.from_nested(("f", ("g", "x"))), Tree.from_nested("y")])
+        >>> encode_batch(forest, "xsbt", nodes=True).gather(forest.depths, 4, fill=-1).tolist()
+        [[0, 1, 2, 1], [0, -1, -1, -1]]
+        """
+        if self.nodes is None or self.tree_offsets is None:
+            raise OptionError("gather needs each token's node; pass nodes=True to encode_batch")
+        values, count = np.asarray(column), self.tree_offsets[-1]
+        if values.shape[:1] != (count,):
+            raise OptionError(
+                f"the column has the shape {values.shape}, and the forest {count} nodes"
+            )
+        width = self._width(length)
+        mask = np.arange(width) < self.lengths[:, None]
+        roots = np.repeat(self.tree_offsets[:-1], np.minimum(self.lengths, width))
+        matrix = np.full(mask.shape + values.shape[1:], fill, values.dtype)
+        matrix[mask] = values.take(_first(self.nodes, self.offsets, width) + roots, axis=0)
+        return matrix
+
+    def _width(self, length: int | None) -> int:
+        if length is None:
+            return int(self.lengths.max(initial=0))
+        if not isinstance(length, int | np.integer) or length < 0:
+            raise OptionError(f"length must be an integer of at least 0, not {length!r}")
+        return int(length)
+
+
+def _first(values: Ints, offsets: Longs, width: int) -> Ints:
+    """Keep the first `width` values of each sequence."""
+    lengths = np.diff(offsets)
+    if lengths.max(initial=0) <= width:
+        return values
+    runs = np.append(0, np.minimum(lengths, width).cumsum())
+    return take_runs(values, offsets[:-1], runs)

@@ -7,32 +7,31 @@ kind: n-2 tokens. ``syntactic-leaves`` goes on with each leaf's label, in pre-or
 import numpy as np
 
 from prufer.jit import Ints, Longs, kernel
-from prufer.schemes.layout import FORM_BITS, INNER, LEAF, Layout, Scheme
-from prufer.trees.kernels import is_leaf, prufer_code
+from prufer.schemes.layout import FORM_BITS, INNER, LEAF, Layout, Scheme, laid_out
+from prufer.trees.kernels import write_prufer_code
 
 
 @kernel
-def _slots(offsets: Longs, all_parents: Ints, code: bool, leaves: bool) -> tuple[Ints, Longs]:
-    slots = np.empty(len(all_parents) * (code + leaves) + 1, np.int32)
-    ends = np.zeros(len(offsets), np.int64)
+def _slots(
+    offsets: Longs, all_parents: Ints, slots: Ints, ends: Longs, code: bool, leaves: bool
+) -> None:
     at = 0
     for tree in range(len(offsets) - 1):
         parents = all_parents[offsets[tree] : offsets[tree + 1]]
         if code:
-            for node in prufer_code(parents):
-                slots[at] = node << FORM_BITS | INNER
+            for _ in range(write_prufer_code(parents, slots[at:])):
+                slots[np.uint64(at)] = slots[np.uint64(at)] << FORM_BITS | INNER
                 at += 1
         if leaves:
             for node in range(0 if code else 1, len(parents)):
-                slots[at] = node << FORM_BITS | LEAF
-                at += is_leaf(parents, node)
+                slots[np.uint64(at)] = node << FORM_BITS | LEAF
+                at += node + 1 == len(parents) or parents[np.uint64(node + 1)] != node
         ends[tree + 1] = at
-    return slots[:at], ends
 
 
 def _scheme(name: str, *, code: bool, leaves: bool) -> Scheme:
     return Scheme(
-        name, lambda trees, _: Layout(*_slots(trees.offsets, trees.parents, code, leaves))
+        name, lambda trees, _: Layout(*laid_out(_slots, trees, code + leaves, code, leaves))
     )
 
 

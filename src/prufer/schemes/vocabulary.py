@@ -6,18 +6,29 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Protocol, Self, TypeVar, runtime_checkable
 
 import numpy as np
 
 from prufer.errors import FormatError, OptionError, counted
 from prufer.files import PathLike, check_version, read_json, write_whole
-
-if TYPE_CHECKING:
-    from prufer.schemes.sequences import Sequences
+from prufer.jit import Ints
 
 PAD, UNKNOWN = 0, 1
 FORMAT_VERSION = 1
+
+
+@runtime_checkable
+class Batch(Protocol):
+    """What a vocabulary needs of `Sequences`."""
+
+    @property
+    def ids(self) -> Ints: ...
+    @property
+    def vocabulary(self) -> "Vocabulary": ...
+
+
+B = TypeVar("B", bound=Batch)
 
 
 class Vocabulary:
@@ -43,7 +54,8 @@ class Vocabulary:
             raise OptionError(f"the token {repeated!r} stands twice in the vocabulary")
 
     @classmethod
-    def _unfitted(cls, tokens: Sequence[str]) -> Self:
+    def unchecked(cls, tokens: Sequence[str]) -> Self:
+        """Make a batch's own vocabulary of distinct tokens. This is for prufer's own packages."""
         self = cls.__new__(cls)
         self.reserved, self.tokens = (), tuple(tokens)
         return self
@@ -51,22 +63,29 @@ class Vocabulary:
     @classmethod
     def fit(
         cls,
-        batches: "Sequences | Iterable[Sequences]",
+        batches: Batch | Iterable[Batch],
         *,
         max_size: int | None = None,
         min_count: int = 1,
         reserved: Sequence[str] = (),
     ) -> Self:
-        """Take the commonest tokens, ties in sorted order. ``max_size`` counts every id."""
-        from prufer.schemes.sequences import Sequences
+        """Make a vocabulary of the commonest tokens in one batch of `Sequences`, or in many.
 
+        ``max_size`` bounds the number of ids, the reserved ones included, and a token that stands
+        fewer than ``min_count`` times gets none. Equally common tokens go in sorted order. A
+        ``max_size`` without room for the reserved ids raises `OptionError`.
+
+        >>> from prufer import Sequences
+        >>> list(Vocabulary.fit(Sequences.from_tokens([["b", "a", "b"]]), min_count=2))
+        ['<pad>', '<unk>', 'b']
+        """
         if max_size is not None and max_size < 2 + len(reserved):
             raise OptionError(
                 f"max_size must be at least {2 + len(reserved)}, for the reserved ids"
             )
         counts: Counter[str] = Counter()
-        for batch in [batches] if isinstance(batches, Sequences) else batches:
-            if not isinstance(batch, Sequences):
+        for batch in [batches] if isinstance(batches, Batch) else batches:
+            if not isinstance(batch, Batch):
                 raise OptionError("fit takes batches from encode_batch or Sequences.from_tokens")
             first = len(batch.vocabulary.reserved)
             found = np.bincount(batch.ids, minlength=len(batch.vocabulary))[first:].tolist()
@@ -87,19 +106,27 @@ class Vocabulary:
         return dict(zip(self.tokens[first:], range(first, len(self.tokens)), strict=True))
 
     def lookup(self, tokens: Iterable[str]) -> list[int]:
-        """Give the id of each token, 1 for an unknown one."""
+        """Give the id of each token, and 1 for an unknown one.
+
+        Like `apply` and `save`, it raises `OptionError` if the vocabulary is not `fitted`.
+        """
         self._require_fitted()
         ids = self._ids
         return [ids.get(token, UNKNOWN) for token in tokens]
 
-    def apply(self, batch: "Sequences") -> "Sequences":
-        """Give the same batch with this vocabulary's ids."""
+    def apply(self, batch: B) -> B:
+        """Give the same ``batch`` of `Sequences` with this vocabulary's ids.
+
+        >>> from prufer import Sequences
+        >>> Vocabulary(["a"]).apply(Sequences.from_tokens([["a", "b"]]))[0]
+        ['a', '<unk>']
+        """
         ids = np.array(self.lookup(batch.vocabulary.tokens), np.int32)
         ids[: len(batch.vocabulary.reserved)] = UNKNOWN
-        return replace(batch, ids=ids.take(batch.ids), vocabulary=self)
+        return replace(batch, ids=ids.take(batch.ids), vocabulary=self)  # type: ignore[type-var]
 
     def save(self, path: PathLike) -> None:
-        """Write the vocabulary as JSON."""
+        """Write the vocabulary as JSON, to a file at ``path`` that appears whole or not at all."""
         self._require_fitted()
         data = {
             "format": "prufer-vocabulary",
@@ -111,7 +138,7 @@ class Vocabulary:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        """Read a vocabulary that `save` wrote."""
+        """Read a vocabulary that `save` wrote, or raise `FormatError` with the cause."""
         data = read_json(Path(path))
         check_version(data, "prufer-vocabulary", FORMAT_VERSION, path)
         if not all(isinstance(data.get(key), list) for key in ("tokens", "reserved")):

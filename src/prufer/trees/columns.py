@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from prufer.errors import TreeError
-from prufer.jit import Ints, Longs
-from prufer.trees import kernels
+from prufer.jit import Ints, Longs, kernel
+from prufer.trees.strings import in_first_order, intern
 
 
 class Columns(NamedTuple):
@@ -43,42 +41,57 @@ def numbers_within(offsets: Longs) -> Ints:
     return (np.arange(offsets[-1]) - starts).astype(np.int32)
 
 
-def runs(starts: Longs, lengths: Longs | Ints) -> tuple[Longs, Longs]:
-    """Put runs of rows end to end. Give the offsets of the runs, and all their rows."""
-    offsets = np.append(0, np.cumsum(lengths, dtype=np.int64))
-    return offsets, np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
-
-
-def with_rows(
-    columns: Columns, rows: slice | Longs, offsets: Longs, parents: Ints, origins: Ints | None
+def with_runs(
+    columns: Columns, starts: Longs, runs: Longs, offsets: Longs, parents: Ints
 ) -> Columns:
-    """Make trees of a new shape from some rows, which keep their labels, spans and fields."""
+    """Make trees of a new shape from runs of rows, which keep their labels, spans and fields.
+
+    Run ``i`` starts at the row ``starts[i]``, and becomes the rows ``runs[i]:runs[i + 1]``.
+    """
+    kind_ids = take_runs(columns.kind_ids, starts, runs)
+    text_ids = take_runs(columns.text_ids, starts, runs)
     return Columns(
         offsets,
         parents,
-        *in_first_order(columns.kind_ids[rows], columns.text_ids[rows], columns.strings),
-        None if columns.spans is None else columns.spans[rows],
-        None if columns.field_ids is None else columns.field_ids[rows],
+        *in_first_order(kind_ids, text_ids, columns.strings),
+        None if columns.spans is None else take_runs(columns.spans, starts, runs),
+        None if columns.field_ids is None else take_runs(columns.field_ids, starts, runs),
         columns.field_names,
-        origins=origins,
     )
 
 
-def with_trees(columns: Columns, indices: Longs | list[int]) -> Columns:
+def take_runs(column: Ints, starts: Longs, runs: Longs) -> Ints:
+    """Copy runs of a column's rows, as `with_runs` describes them."""
+    if len(starts) == 1:
+        return column[starts[0] : starts[0] + runs[1]].copy()
+    taken = np.empty((runs[-1], *column.shape[1:]), np.int32)
+    width = column.ndim  # only spans have two dimensions, and they have two numbers in a row
+    _copy_runs(column.ravel(), width * starts, width * runs, taken.ravel())
+    return taken
+
+
+@kernel
+def _copy_runs(column: Ints, starts: Longs, runs: Longs, out: Ints) -> None:
+    for run in range(len(starts)):
+        start, at = np.uint64(starts[run]), np.uint64(runs[run])
+        for i in range(np.uint64(runs[run + 1]) - at):
+            out[at + i] = column[start + i]
+
+
+def with_trees(columns: Columns, indices: Longs) -> Columns:
     """Keep the trees with these indices, none of which is negative."""
-    rows: slice | Longs
-    if len(indices) == 1:
-        start, end = columns.offsets[indices[0] : indices[0] + 2].tolist()
-        offsets, rows = np.array([0, end - start]), slice(start, end)
-    else:
-        starts = columns.offsets[indices]
-        offsets, rows = runs(starts, columns.offsets[1:][indices] - starts)
-    origins = None if columns.origins is None else columns.origins[rows]
-    chosen = with_rows(columns, rows, offsets, columns.parents[rows], origins)
+    starts = columns.offsets[indices]
+    offsets = np.zeros(len(indices) + 1, np.int64)
+    (columns.offsets[1:][indices] - starts).cumsum(out=offsets[1:])
+    chosen = with_runs(
+        columns, starts, offsets, offsets, take_runs(columns.parents, starts, offsets)
+    )
     if columns.names is not None:
-        chosen = chosen._replace(names=[columns.names[i] for i in indices])
+        chosen = chosen._replace(names=[columns.names[i] for i in indices.tolist()])
     if columns.lines is not None:
-        chosen = chosen._replace(lines=[columns.lines[i] for i in indices])
+        chosen = chosen._replace(lines=[columns.lines[i] for i in indices.tolist()])
+    if columns.origins is not None:
+        chosen = chosen._replace(origins=take_runs(columns.origins, starts, offsets))
     return chosen
 
 
@@ -128,48 +141,3 @@ def _in_one_table(tables: Sequence[Sequence[str]], *id_columns: Sequence[Ints]) 
     bases = (starts + np.arange(1, len(tables) + 1)).astype(np.int32)
     base = np.repeat(bases, list(map(len, id_columns[0])))
     return table, *(ids.take(np.concatenate(column) + base) for column in id_columns)
-
-
-def in_first_order(
-    kind_ids: Ints, text_ids: Ints, strings: Sequence[str]
-) -> tuple[Ints, Ints, tuple[str, ...]]:
-    """Drop the strings that are not in use, and put the others in order of first appearance."""
-    kind_ids, text_ids, old = kernels.renumber_strings(kind_ids, text_ids)
-    return kind_ids, text_ids, pick(strings, old.tolist())
-
-
-def pick(strings: Sequence[str], indices: list[int]) -> tuple[str, ...]:
-    """Give the strings at these indices."""
-    # One call of itemgetter is quicker than a loop, but it gives no tuple for a single index.
-    if len(indices) > 1:
-        picked: tuple[str, ...] = itemgetter(*indices)(strings)
-        return picked
-    return tuple([strings[i] for i in indices])
-
-
-def intern(strings: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
-    """Give the distinct strings by first appearance, and each string's index among them."""
-    index: dict[str, int] = {}
-    ids = [index.setdefault(string, len(index)) for string in strings]
-    return tuple(index), np.array(ids, np.int32)
-
-
-def label_columns(
-    kinds: Sequence[str], texts: Sequence[str | None]
-) -> tuple[Ints, Ints, tuple[str, ...]]:
-    """Turn kinds and texts in pre-order into ``kind_ids``, ``text_ids`` and ``strings``."""
-    labels: list[Any] = [None] * (2 * len(kinds) + 1)  # None comes first, to be numbered -1
-    labels[1::2], labels[2::2] = kinds, texts
-    try:
-        table, ids = intern(labels)
-        sound = all(isinstance(string, str) for string in table[1:]) and ids[1::2].all()
-    except TypeError:
-        sound = False
-    if not sound:
-        for i, label in enumerate(labels[1:]):
-            if not isinstance(label, str) and (label is not None or i % 2 == 0):
-                what = "text" if i % 2 else "kind"
-                raise TreeError(
-                    f"the {what} of node {i // 2} in pre-order is {label!r:.40}, not a string"
-                )
-    return ids[1::2] - 1, ids[2::2] - 1, tuple(map(str.__str__, table[1:]))

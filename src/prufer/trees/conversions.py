@@ -11,8 +11,9 @@ from prufer.codec.faults import integers
 from prufer.errors import TreeError
 from prufer.jit import Longs
 from prufer.trees import kernels
-from prufer.trees.columns import Columns, label_columns
+from prufer.trees.columns import Columns
 from prufer.trees.nodes import Nodes
+from prufer.trees.strings import label_columns
 
 T = TypeVar("T")
 Label = str | tuple[str, str | None]
@@ -57,7 +58,8 @@ class Conversions(Nodes):
 
     def prufer_code(self) -> Longs:
         """Give the classic Prüfer code of the tree's pre-order numbers."""
-        return kernels.prufer_code(self._columns.parents)
+        code = np.empty_like(self._columns.parents)
+        return code[: kernels.write_prufer_code(self._columns.parents, code)].astype(np.int64)
 
     @classmethod
     def from_prufer(

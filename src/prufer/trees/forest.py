@@ -5,16 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, overload
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from prufer.errors import TreeError, counted
+from prufer.codec.faults import integers
+from prufer.errors import LimitError, OptionError, TreeError, counted
 from prufer.files import printable
-from prufer.jit import Longs
-from prufer.trees.columns import joined, label_columns, with_trees
+from prufer.jit import Ints, Longs
+from prufer.trees import editing, structure
+from prufer.trees.columns import joined, with_trees
 from prufer.trees.conversions import Conversions
-from prufer.trees.nodes import Nodes
+from prufer.trees.nodes import Chosen, Nodes
 
-__all__ = ["Forest", "Nodes", "Tree", "label_columns"]
-
+MOST_COMPARED = 10_000
+"""The most nodes that `Tree.steps_up` takes. Their matrix has 400 MB."""
 _NODES_IN_REPR = 12
 
 
@@ -38,6 +41,76 @@ class Tree(Conversions):
 
     def __len__(self) -> int:
         return len(self._columns.parents)
+
+    def subtree(self, node: int) -> "Tree":
+        """Give the tree whose root is ``node``, or `OptionError` if that is out of range.
+
+        Spans and fields stay with their nodes, and `original_index` gives their old numbers.
+
+        >>> Tree.from_nested(("a", ("b", "c"), "d")).subtree(1)
+        <Tree of 2 nodes: b(c)>
+        """
+        return Tree.of(self._subtrees(editing.checked_row(self._columns, node)))
+
+    def subtrees(self, nodes: Chosen) -> "Forest":
+        """Give a forest with the `subtree` of each of ``nodes``, which are numbers or a mask.
+
+        >>> list(Tree.from_nested(("a", ("b", "c"), "d")).subtrees([3, 1]))
+        [<Tree of 1 node: d>, <Tree of 2 nodes: b(c)>]
+        """
+        return Forest.of(self._subtrees(nodes))
+
+    def to_text(self) -> str:
+        """Join the texts of the leaves. After parsing with ``concrete=True``, that is the source.
+
+        >>> Tree.from_nested(("call", (("name", "f"),), "bare", (("arguments", "()"),))).to_text()
+        'f()'
+        """
+        return editing.leaf_texts(self._columns)[0]
+
+    def steps_up(self, nodes: Chosen | None = None) -> Ints:
+        """Give the matrix of steps from node i up to the lowest common ancestor of i and j.
+
+        The matrix plus its transpose is the length of the path between two nodes, and i is j or
+        an ancestor of j where it is 0. Its rows and columns stand for ``nodes``, which are numbers
+        in any order, with repeats, or a mask; by default they are all nodes. More than 10,000
+        raise `LimitError`, and a number out of range raises `OptionError`.
+
+        >>> Tree.from_nested(("a", ("b", "c"), "d")).steps_up([2, 3, 0]).tolist()
+        [[0, 2, 2], [1, 0, 1], [0, 0, 0]]
+        """
+        rows = np.arange(len(self)) if nodes is None else editing.checked_rows(self._columns, nodes)
+        if len(rows) > MOST_COMPARED:
+            raise LimitError(
+                f"steps_up compares at most {MOST_COMPARED:,} nodes, not {len(rows):,}; "
+                "pass nodes=, the ones that you need"
+            )
+        steps = np.zeros((len(rows), len(rows)), np.int32)
+        depths = self.remember(structure.node_column, structure.depths)
+        structure.steps_up(depths, rows, rows.argsort(), steps)
+        return steps
+
+    def nodes_at(self, spans: ArrayLike) -> Longs:
+        """Give the deepest node that covers each ``(start, end)`` in characters, or -1 for none.
+
+        Of equally deep nodes, as at an empty span between two, the first is given. A tree that
+        was parsed without ``spans=True``, or a span that ends before its start, raises
+        `OptionError`.
+
+        >>> from prufer import parse
+        >>> tree = parse("f(x)", "python", spans=True)
+        >>> tree.nodes_at([(2, 3), (0, 2), (4, 9)]).tolist()
+        [5, 2, -1]
+        """
+        if self._columns.spans is None:
+            raise OptionError("nodes_at needs the tree's spans; parse with spans=True")
+        wanted = integers(spans, "spans")
+        if wanted.shape != (0,) and wanted.shape[1:] != (2,):
+            raise OptionError(f"spans must be a list of (start, end), not of shape {wanted.shape}")
+        wanted = wanted.reshape(-1, 2)
+        if len(backwards := wanted[wanted[:, 0] > wanted[:, 1]]):
+            raise OptionError(f"the span {tuple(backwards[0].tolist())} ends before it starts")
+        return structure.deepest_covering(self._columns.spans, self.depths, wanted)
 
     def __repr__(self) -> str:
         shown, path = "", [-1]
@@ -84,6 +157,26 @@ class Forest(Nodes):
         """Each function's first and last line in its file, from 1; None where `names` is."""
         return self._columns.lines
 
+    def subtrees(self, rows: Chosen) -> "Forest":
+        """Give a forest with the subtree below each of ``rows``, which are numbers or a mask.
+
+        Spans and fields stay with their nodes, and `original_index` gives each node's number in
+        its old tree. A row out of range or a mask of the wrong length raises `OptionError`.
+
+        >>> forest = Forest([Tree.from_nested(("a", ("b", "c"))), Tree.from_nested(("d", "b"))])
+        >>> list(forest.subtrees(forest.find("b")))
+        [<Tree of 2 nodes: b(c)>, <Tree of 1 node: b>]
+        """
+        return Forest.of(self._subtrees(rows))
+
+    def to_text(self) -> list[str]:
+        """Give `Tree.to_text` of each tree.
+
+        >>> Forest([Tree.from_nested((("name", "x"),)), Tree.from_nested("no text")]).to_text()
+        ['x', '']
+        """
+        return editing.leaf_texts(self._columns)
+
     def __len__(self) -> int:
         return len(self._columns.offsets) - 1
 
@@ -98,7 +191,7 @@ class Forest(Nodes):
             return self._select(np.arange(len(self))[index])
         if not -len(self) <= (index := operator.index(index)) < len(self):
             raise IndexError(f"tree {index} is out of range for a forest of {len(self)}")
-        return Tree.of(with_trees(self._columns, [index % len(self)]))
+        return Tree.of(with_trees(self._columns, np.array([index % len(self)])))
 
     def _select(self, indices: Longs) -> "Forest":
         """Give the trees with these indices. A subclass adds its own data to the result."""

@@ -1,44 +1,28 @@
-"""Kernels over columns in pre-order."""
+"""Kernels for the order of one tree's nodes."""
 
 import numpy as np
 
-from prufer.codec.kernels import link, peel
 from prufer.jit import Ints, Longs, kernel
 
 
 @kernel
-def is_leaf(parents: Ints, node: int) -> bool:
-    """In pre-order, a node's first child comes straight after it."""
-    return node + 1 == len(parents) or parents[np.uint64(node + 1)] != node
+def write_prufer_code(parents: Ints, code: Ints) -> int:
+    """Write the classic code of a tree in pre-order into n - 1 places, and give its length.
 
-
-@kernel
-def subtree_sizes(parents: Ints) -> Ints:
-    """Count the nodes under each node of one tree, itself included."""
-    sizes = np.ones(len(parents), np.int32)
-    for node in range(len(parents) - 1, 0, -1):
-        sizes[np.uint64(parents[node])] += sizes[node]
-    return sizes
-
-
-@kernel
-def depths(parents: Ints) -> Ints:
-    """Count the edges above each node of one tree."""
-    result = np.zeros(len(parents), np.int32)
-    for node in range(1, len(parents)):
-        result[node] = result[np.uint64(parents[node])] + 1
-    return result
-
-
-@kernel
-def prufer_code(parents: Ints) -> Longs:
-    """Give the classic code of one tree."""
-    nodes = np.zeros(len(parents), np.int64)
-    for node in range(1, len(parents)):
-        link(nodes, node, np.int64(parents[node]))  # type: ignore[arg-type]
-    code = np.empty(max(len(parents) - 2, 0), np.int64)
-    peel(nodes, code)
-    return code
+    The numbering spares the search for the smallest leaf. The subtrees of all children of the
+    root but the last go first, in post-order. Then the root is the smallest leaf and goes, and its
+    last child is the new root. Each node that goes writes its neighbour.
+    """
+    last_child = len(parents) - 1
+    while last_child > 0:
+        at = root = parents[last_child]
+        for node in range(root + 1, last_child):
+            finished, still_open = np.int32(node), parents[np.uint64(node + 1)]
+            while finished != still_open:
+                code[np.uint64(at)] = finished = parents[np.uint32(finished)]
+                at += 1
+        code[at], last_child = last_child, root
+    return len(parents) - 2 if len(parents) > 2 else 0
 
 
 @kernel
@@ -61,28 +45,3 @@ def preorder(parents: Longs, root: int) -> tuple[Ints, Ints]:
         while node < 0 and parent > 0:
             node, parent = next_sibling[order[parent]], renumbered[parent]
     return order[:count], renumbered[:count]
-
-
-@kernel
-def renumber_strings(kind_ids: Ints, text_ids: Ints) -> tuple[Ints, Ints, Ints]:
-    """Number the strings in use by first appearance; give both columns and the old numbers."""
-    n = len(kind_ids)
-    slots = 4
-    while slots < 4 * n:  # a hash table, so that the cost does not depend on the old table's size
-        slots *= 2
-    table = np.full(slots, -1, np.int32)
-    old = np.empty(2 * n, np.int32)
-    new = np.empty((2, n), np.int32)
-    count = 0
-    for i in range(2 * n):
-        string = text_ids[i >> 1] if i & 1 else kind_ids[i >> 1]
-        if string >= 0:
-            slot = (string * 0x9E3779B1 >> 8) & (slots - 1)
-            while table[slot] >= 0 and old[table[slot]] != string:
-                slot = (slot + 1) & (slots - 1)
-            if table[slot] < 0:
-                table[slot], old[count] = count, string
-                count += 1
-            string = table[slot]
-        new[i & 1, i >> 1] = string
-    return new[0], new[1], old[:count]

@@ -17,7 +17,7 @@ from prufer.adapters.source import Source
 from prufer.jit import Ints
 from prufer.trees import Forest
 from prufer.trees.columns import Columns
-from prufer.trees.forest import label_columns
+from prufer.trees.strings import label_columns
 
 
 class JavalangBuilder:
