@@ -17,7 +17,7 @@ import torch
 
 from prufer.corpus import Dataset
 from prufer.models import Summarizer
-from prufer.models.encoding import encode
+from prufer.models.numbering import numbered
 from prufer.models.optimizers import Optimizer
 from prufer.models.search import predict
 from prufer.models.training import read_summaries, summary_tokens
@@ -84,9 +84,9 @@ def main():
         tree, code = options.lengths
         model.settings = dataclasses.replace(model.settings, tree_length=tree, code_length=code)
     settings, inputs = model.settings, model.run.preset.inputs
-    columns = [column.read(dataset, "train", settings) for column in inputs]
+    columns = [column.read(dataset, "train", settings, dataset.recipe) for column in inputs]
     summaries = summary_tokens(read_summaries(dataset, "train"), settings)
-    examples = encode(columns, summaries, model.vocabularies)
+    examples = numbered(columns, summaries, model.vocabularies)
     print(f"{model.run.model}, {settings.width} wide, {torch.get_num_threads()} threads")
 
     # Buckets at even steps through the order of length stand for a whole epoch.
@@ -113,7 +113,7 @@ def main():
         column.tokens(dataset.column("validation", column.column(settings)).take(rows), settings)
         for column in inputs
     ]
-    examples, found = encode(columns, None, model.vocabularies), []
+    examples, found = numbered(columns, None, model.vocabularies), []
     raw = dataset.read("validation", ["code", "language"]).take(rows).to_pydict()
     race(
         {

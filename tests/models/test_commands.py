@@ -11,7 +11,7 @@ from prufer.cli import main
 from prufer.cli.train import MODELS
 from prufer.corpus import Recipe, build_dataset
 from prufer.metrics import score, tokenize
-from prufer.models import PRESETS, Summarizer, train
+from prufer.models import PRESETS, Summarizer, evaluate, train
 
 STORED_RUN = Path(__file__).with_name("run-v1")
 SOURCE = """\
@@ -152,6 +152,35 @@ def test_compare_reports_what_score_gives_and_resumes(dataset, tmp_path):
     assert "epochs 2, not 3" in prufer(*command, "--epochs=3").stderr
 
 
+def test_compare_adds_seeds_to_finished_runs_and_reports_f1_for_names(build, tmp_path):
+    names = build(recipe=Recipe(target="name"))
+    models = ["--model=lexical", "--model=retrieval", "--seed=4", "--no-meteor", *TINY]
+    command = ["compare", names.path, "-o", tmp_path, *models, "--epochs=1"]
+    assert prufer(*command).exit_code == 0
+    result = prufer(*command, "--seeds=3")
+    assert result.stderr.count("already trained") == 2
+    assert "mean of 3 training seeds" in result.stdout and "| F1 |" in result.stdout
+
+    report = json.loads((tmp_path / "report.json").read_text())["models"]
+    assert [run["seed"] for run in report["lexical"]["runs"]] == [4, 5, 6]
+    assert len(report["retrieval"]["runs"]) == 1
+    each = [
+        evaluate(tmp_path / "runs" / name, names.path, meteor=False)["subtoken_f1"]
+        for name in ("lexical", "lexical-seed5", "lexical-seed6")
+    ]
+    assert len(set(each)) > 1
+    ours, theirs = (report[name]["scores"]["subtoken_f1"] for name in ("lexical", "retrieval"))
+    assert ours["score"] == pytest.approx(sum(each) / 3)
+    assert theirs["lead"] == pytest.approx(theirs["score"] - ours["score"])
+
+
+def test_summarize_never_writes_over_its_source(tmp_path):
+    source = tmp_path / "Oven.jsonl"
+    source.write_text(SOURCE)
+    result = prufer("summarize", STORED_RUN, source, "--language=java", "-o", source)
+    assert result.exit_code == 2 and "is an input" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -160,6 +189,8 @@ def test_compare_reports_what_score_gives_and_resumes(dataset, tmp_path):
         (["train", "--size=huge"], "size must be one of laptop, paper"),
         (["train", "--device=abacus"], "device 'abacus' cannot be used"),
         (["train", "--set=width=wide"], "width must be of type int"),
+        (["train", "--minutes=0"], "--minutes"),
+        (["compare", "--seeds=0"], "seeds must be at least 1"),
         (["compare", "--model=prufer+paste"], "may be followed by"),
         (["compare", "--model=lexical", "--baseline=prufer"], "is not one of lexical"),
     ],
@@ -171,11 +202,12 @@ def test_wrong_usage_writes_nothing(arguments, message, dataset, tmp_path):
 
 
 def test_the_help_names_every_preset():
-
     assert set(MODELS.removeprefix("Models: ").rstrip(".").split(", ")) == set(PRESETS)
 
 
-@pytest.mark.parametrize("command", ["train a -o b", "summarize a b", "compare a -o b"])
+@pytest.mark.parametrize(
+    "command", ["train a -o b", "summarize a b", "evaluate a b", "compare a -o b"]
+)
 def test_without_the_extra_the_command_names_it(command, monkeypatch):
     monkeypatch.delitem(sys.modules, "prufer.models")
     monkeypatch.setitem(sys.modules, "torch", None)

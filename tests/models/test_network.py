@@ -9,9 +9,9 @@ import pyarrow as pa
 import pytest
 import torch
 
-from prufer.models.batches import END, Field
-from prufer.models.encoding import Tokens, encode, fit_vocabularies
+from prufer.models.batches import END, PAD, UNKNOWN, Field
 from prufer.models.network import Network
+from prufer.models.numbering import Tokens, fit_vocabularies, numbered
 from prufer.models.search import _likeliest, beam_search, predict
 from prufer.models.settings import Settings
 
@@ -41,7 +41,7 @@ def build(encoder, settings, count=12):
     network = Network(encoder, [len(v) for v in vocabularies], settings).eval()
     for parameter in network.parameters():
         parameter.requires_grad_(False).mul_(2)  # for sharper opinions
-    return network, encode(columns, summaries, vocabularies)
+    return network, numbered(columns, summaries, vocabularies)
 
 
 def log_probability(network, examples, row, words):
@@ -68,8 +68,8 @@ def test_padding_and_batch_order_change_no_output(encoder, copy, shared):
     singles = [examples.batch(row, CPU) for row in rows[:, None]]
     *inputs, summary = (c.field(rows, CPU, 30) for c in (*examples.inputs, examples.summaries))
 
-    alone = [beam_search(network, single.inputs, settings)[0] for single in singles]
-    assert beam_search(network, inputs, settings) == alone
+    alone = [beam_search(network, single.inputs, settings, [PAD, UNKNOWN])[0] for single in singles]
+    assert beam_search(network, inputs, settings, [PAD, UNKNOWN]) == alone
     torch.testing.assert_close(network(inputs, summary), sum(network(*s) for s in singles))
     in_order = predict(network, examples, dataclasses.replace(settings, batch_size=5))
     assert [in_order[row] for row in rows] == [[examples.words[w] for w in ids] for ids in alone]
@@ -79,7 +79,7 @@ def test_padding_and_batch_order_change_no_output(encoder, copy, shared):
 def test_a_beam_wide_enough_finds_the_likeliest_summary(encoder, copy):
     settings = dataclasses.replace(SMALL, copy=copy, summary_length=2, beam=60, length_penalty=0)
     network, examples = build(encoder, settings, count=4)
-    found = beam_search(network, examples.batch(np.arange(4), CPU).inputs, settings)
+    found = beam_search(network, examples.batch(np.arange(4), CPU).inputs, settings, [PAD, UNKNOWN])
     for row, words in enumerate(found):
         allowed = choices(network, examples, row)
         summaries = [s for size in (1, 2) for s in itertools.product(allowed, repeat=size)]

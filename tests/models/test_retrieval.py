@@ -2,7 +2,7 @@ import numpy as np
 import pyarrow as pa
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from prufer.models.encoding import Tokens
+from prufer.models.numbering import Tokens
 from prufer.models.retrieval import Index
 
 

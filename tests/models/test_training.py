@@ -84,7 +84,8 @@ def test_a_resumed_run_equals_an_unbroken_one(
     torch.testing.assert_close(*weights, rtol=0, atol=0)
     assert [row["loss"] for row in whole.log] == [row["loss"] for row in broken.log]
     assert {path.name for path in broken.folder.iterdir()} == {
-        *("run.json", "log.csv", "vocabulary.json", "weights.safetensors")
+        *("run.json", "log.csv", "vocabulary.json"),
+        *("weights.safetensors", "training-rows.safetensors"),
     }
 
 
@@ -174,7 +175,7 @@ def test_bad_settings(changes, message):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "format version is 2"),
+        ({"format_version": 3}, "format version is 3"),
         ({"settings": {"width": -1}}, "damaged"),
         ({"model": "oracle"}, "damaged: there is no model 'oracle'"),
         ({"log": [{"epoch": "first"}]}, "damaged"),

@@ -19,6 +19,7 @@ COMMANDS = (
     "export",
     "train",
     "summarize",
+    "evaluate",
     "compare",
     "score",
     "names",

@@ -21,7 +21,12 @@ from prufer.cli.train import FOLDER, MODELS, settings_from, training_options
     show_default=True,
     help="The split to score. Tune on validation.",
 )
-@click.option("--by-group", is_flag=True, help="Resample whole groups, not single examples.")
+@click.option("--seeds", default=1, show_default=True, help="Train each model this many times.")
+@click.option(
+    "--by-group/--by-example",
+    default=None,
+    help="What the intervals resample. [default: whole groups if there are several seeds]",
+)
 @click.option("--no-meteor", is_flag=True, help="Leave METEOR out, even if it is installed.")
 @training_options
 def command(
@@ -30,7 +35,8 @@ def command(
     models: tuple[str, ...],
     baseline: str | None,
     split: str,
-    by_group: bool,
+    seeds: int,
+    by_group: bool | None,
     no_meteor: bool,
     device: str | None,
     **options: Any,
@@ -47,6 +53,7 @@ def command(
             settings=settings,
             split=split,
             baseline=baseline,
+            seeds=seeds,
             by_group=by_group,
             meteor=False if no_meteor else None,
             device=device,

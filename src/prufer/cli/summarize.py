@@ -8,14 +8,15 @@ from typing import Any
 import click
 
 from prufer.cli import options
-from prufer.cli.train import FOLDER, device_option
+from prufer.cli.train import FOLDER, beam_option, device_option
 from prufer.errors import OptionError, PruferError
+from prufer.files import check_output
 
 
 @click.command()
 @click.argument("run", type=FOLDER)
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@click.option("--beam", type=int, help="The width of the search. [default: the run's]")
+@beam_option
 @click.option("--output", "-o", type=Path, metavar="FILE", help="A .jsonl file.")
 @options.together(device_option, options.verbose, options.language, options.workers)
 @options.together(options.gitignore, options.reading)
@@ -34,11 +35,13 @@ def command(
     standard input.
     """
     from prufer.cli.tally import Tally
+    from prufer.inputs.sources import source_endings
     from prufer.models import Summarizer
     from prufer.rows.formats import is_parquet, json_line, write_rows
 
     if is_parquet(output):
         raise OptionError("summaries are written as JSON Lines; give -o a .jsonl file")
+    check_output(output, paths, source_endings(reading["language"]))
     summarizer, tally = Summarizer(run, device=device, beam=beam), Tally(verbose=verbose)
     fruitful = set()
 

@@ -15,19 +15,26 @@ if TYPE_CHECKING:
 
 MODELS = (
     "Models: prufer, prufer-source, hybrid-deepcom, bfs-hybrid-deepcom, lexical, tl-codesum, "
-    "code2seq, prufer-transformer, retrieval."
+    "code2seq, transformer, prufer-transformer, retrieval."
 )
 
 FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)
 device_option: Callable[[Any], Any] = click.option(
     "--device", help="cpu, cuda, cuda:1, mps. [default: a GPU, if any]"
 )
-
+beam_option: Callable[[Any], Any] = click.option(
+    "--beam", type=int, help="The width of the search. [default: the run's]"
+)
 
 training_options: Callable[[Any], Any] = together(
     click.option("--size", default="laptop", show_default=True, help="laptop or paper."),
     click.option("--copy", is_flag=True, default=None, help="Copy words from the input."),
     click.option("--epochs", type=int, help="The most passes over the training split."),
+    click.option(
+        "--minutes",
+        type=click.FloatRange(0, min_open=True),
+        help="Train for this long, in place of a number of epochs.",
+    ),
     click.option("--seed", type=int, help="Decides the first weights, the order and dropout."),
     click.option("--set", "changes", multiple=True, metavar="NAME=VALUE", help="Any setting."),
     device_option,
@@ -36,6 +43,7 @@ training_options: Callable[[Any], Any] = together(
 
 
 def settings_from(size: str, changes: tuple[str, ...], **named: Any) -> "Settings":
+    """Turn the values of `training_options` into settings."""
     from prufer.models import Settings
 
     chosen = {name: value for name, value in named.items() if value is not None}

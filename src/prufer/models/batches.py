@@ -9,7 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-Ints = NDArray[np.int64]
+from prufer.jit import Ints, Longs
 
 PAD, UNKNOWN, END = 0, 1, 2
 """The first ids of every vocabulary. ``END`` also stands before a summary's first word."""
@@ -17,7 +17,7 @@ PAD, UNKNOWN, END = 0, 1, 2
 LABEL_WORDS = 4
 """How many words count in a name that is one token: a path's end, or a text in ``lossless``."""
 
-_BAND = 6  # batches whose inputs count as equally long
+_BAND = 6  # how many batches' inputs are treated as equally long
 
 
 class Field(NamedTuple):
@@ -30,10 +30,12 @@ class Field(NamedTuple):
     """(examples, length, pieces), in the column's vocabulary."""
 
     words: Tensor
-    """The same pieces in the summary's vocabulary, which unknown words extend past its end."""
+    """The same pieces in the summary's vocabulary. Unknown words are numbered past its end."""
 
 
 class Batch(NamedTuple):
+    """The arguments of `Network.forward`."""
+
     inputs: list[Field]
     summary: Field | None
 
@@ -42,15 +44,15 @@ class Batch(NamedTuple):
 class Encoded:
     """One column of a split. Strings are looked up once for each distinct token."""
 
-    tokens: NDArray[np.int32]
+    tokens: Ints
     """Every example's tokens in turn, as rows of ``ids`` and ``words``."""
 
-    starts: Ints
-    lengths: Ints
-    ids: Ints
-    words: Ints
+    starts: Longs
+    lengths: Longs
+    ids: Longs
+    words: Longs
 
-    def field(self, rows: Ints, device: torch.device, length: int | None = None) -> Field:
+    def field(self, rows: Longs, device: torch.device, length: int | None = None) -> Field:
         """Pad some examples to the longest of them, or to ``length``."""
         lengths = self.lengths[rows]
         places = np.arange(length or lengths.max())
@@ -70,15 +72,19 @@ class Examples:
     words: Sequence[str]
     """The summary's vocabulary, then these examples' other words."""
 
+    unwritable: Sequence[int]
+    """The ids in the summary's vocabulary that search must never write."""
+
     def __len__(self) -> int:
         return len(self.inputs[0].lengths)
 
-    def batch(self, rows: Ints, device: torch.device) -> Batch:
+    def batch(self, rows: Longs, device: torch.device) -> Batch:
+        """Give the examples at ``rows`` as padded tensors."""
         summary = self.summaries.field(rows, device) if self.summaries else None
         return Batch([column.field(rows, device) for column in self.inputs], summary)
 
-    def buckets(self, size: int, random: np.random.Generator | None = None) -> list[Ints]:
-        """Part the rows into batches that need little padding; shuffled, given ``random``.
+    def buckets(self, size: int, random: np.random.Generator | None = None) -> list[Longs]:
+        """Divide the rows into batches that need little padding. ``random`` shuffles them.
 
         Rows are sorted by the length of their inputs, and within a band by that of the summary.
         Noise on the lengths makes the batches differ from one epoch to the next.

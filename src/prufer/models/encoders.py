@@ -20,13 +20,13 @@ class Memory(NamedTuple):
     """(examples, length), false at padding."""
 
     final: Tensor
-    """(examples, width)"""
+    """(examples, width): one state for the whole input."""
 
     pieces: Tensor
     """(examples, length, pieces, width): the embeddings of what can be copied."""
 
     words: Tensor
-    """(examples, length, pieces): the same as summary words."""
+    """(examples, length, pieces): the ids that copying those pieces would write."""
 
 
 class Embedding(nn.Embedding):
@@ -58,7 +58,7 @@ def reversal(mask: Tensor) -> Tensor:
 
 
 def last(states: Tensor, mask: Tensor) -> Tensor:
-    """Give each row's state before its padding."""
+    """Give each row's last state before its padding."""
     return states[torch.arange(len(states), device=mask.device), mask.sum(1) - 1]
 
 
@@ -104,7 +104,7 @@ class PathEncoder(nn.Module):
         return Memory(states, mask, mean, ends.flatten(2, 3), words)
 
     def _routes(self, tokens: Tensor, kinds: Tensor) -> Tensor:
-        """Read each distinct row of kinds once: most paths of a batch share theirs."""
+        """Encode each path's kinds. Most paths repeat in a batch, so each is read only once."""
         distinct, which = torch.unique(tokens, return_inverse=True)
         kinds = kinds.new_zeros(len(distinct), kinds.size(1)).index_copy(0, which, kinds)
         mask = kinds != PAD

@@ -16,17 +16,19 @@ from prufer.models.recurrent import RecurrentDecoder
 from prufer.models.settings import Settings
 from prufer.models.transformer import TransformerDecoder, TransformerEncoder
 
-_NEVER = -1e4  # a log-probability, but finite, so that gradients stay so
+_NEVER = -1e4  # stands for the log of probability 0, but is finite, so that gradients are finite
 
 ENCODERS = {"gru": SequenceEncoder, "paths": PathEncoder, "transformer": TransformerEncoder}
 
 
 class Reading(NamedTuple):
-    """A batch's inputs as the decoder needs them. Every tensor has a row an example."""
+    """A batch's inputs as the decoder needs them. Every tensor has a row for each example."""
 
     fixed: list[Tensor]
+    """What the decoder computes once, and uses at every step."""
+
     copyable: list[Tensor]
-    """From ``Pointer.start``; empty without copying."""
+    """The result of `Pointer.start`, or an empty list without copying."""
 
 
 class Network(nn.Module):
@@ -82,7 +84,7 @@ class Network(nn.Module):
             gate, places = gate[:, 0, :, 0][counted], places[:, 0][counted]
             right = (reading.copyable[0][:, None] == wanted[..., None])[counted]
             copied = places.masked_fill(~right, _NEVER).logsumexp(-1)
-            # A word that only copying can give earns nothing for being called unknown.
+            # If an unknown word can be copied, predicting the id UNKNOWN for it earns nothing.
             fit = fit.masked_fill((known[counted] == UNKNOWN) & right.any(-1), _NEVER)
             fit = torch.logaddexp(
                 fit + functional.logsigmoid(-gate), copied + functional.logsigmoid(gate)
@@ -107,7 +109,10 @@ class Network(nn.Module):
         return chances, state
 
     def slotted(self, reading: Reading) -> tuple[Reading, Tensor | None]:
-        """Renumber each example's unknown words from the vocabulary's end; give the way back."""
+        """Number each example's unknown words from the vocabulary's end, so that they need few ids.
+
+        Also give, for each example and each of these slots, the word's id in `Examples.words`.
+        """
         if not self.pointer:
             return reading, None
         words, *rest = reading.copyable

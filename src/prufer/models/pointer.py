@@ -56,6 +56,6 @@ class Pointer(nn.Module):
             one, two = one[:, :, 1:], one[:, :, 1:] & pad(one[:, :, :-1], shift)
             scores = scores + _CUE_SCALE * for_one * one + _CUE_SCALE * for_two * two
         scores = scores.masked_fill(words == PAD, -math.inf)
-        # A place that stands out is in itself a reason to copy.
+        # A high score for any place is a reason to copy, so it raises the gate.
         total = scores.logsumexp(-1, keepdim=True)
         return gate + total, scores - total

@@ -1,19 +1,15 @@
 """The models, each a choice of inputs and of the encoder that reads them."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
-import pyarrow as pa
-
-from prufer.corpus import Column, Dataset
 from prufer.errors import OptionError
 from prufer.models.batches import LABEL_WORDS
-from prufer.models.encoding import Tokens
+from prufer.models.reading import PUBLISHED_API, Input
 from prufer.models.settings import Settings
 from prufer.subtokens import subtokens
 
-PUBLISHED_API = "api_published"
+INPUTS_VERSION = 2
+"""Raise this when the words of an input change, and keep the old rule in `preset`."""
 
 
 def _label_words(label: str) -> list[str]:
@@ -29,42 +25,9 @@ def _lossless_words(token: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Input:
-    """A column that a model reads."""
-
-    scheme: str
-    length: str
-    """The setting that limits it."""
-
-    options: Mapping[str, Any] = field(default_factory=lambda: {"subtokens": True})
-    splitters: Sequence[Callable[[str], list[str]]] = ()
-    """What splits its tokens into pieces, as ``Tokens.of`` takes them."""
-
-    limiter: str | None = "max_length"
-    """The scheme's option that takes the limit."""
-
-    alias: str | None = None
-
-    @property
-    def name(self) -> str:
-        return self.alias or self.scheme
-
-    def column(self, settings: Settings) -> Column:
-        """Ask for one item more than is read, which shows whether an example was cut short."""
-        limit = {self.limiter: getattr(settings, self.length) + 1} if self.limiter else {}
-        return Column(self.name, self.scheme, {**self.options, **limit})
-
-    def tokens(self, column: pa.ChunkedArray, settings: Settings) -> Tokens:
-        return Tokens.of(column, getattr(settings, self.length), self.splitters)
-
-    def read(self, dataset: Dataset, split: str, settings: Settings) -> Tokens:
-        if self.scheme == PUBLISHED_API:
-            return self.tokens(dataset.read(split, [PUBLISHED_API])[PUBLISHED_API], settings)
-        return self.tokens(dataset.column(split, self.column(settings)), settings)
-
-
-@dataclass(frozen=True)
 class Preset:
+    """A model: the columns that it reads, and the kind of network that reads them."""
+
     inputs: tuple[Input, ...]
     encoder: str | None = "gru"
     """What reads the first input: a key of ``network.ENCODERS``, or None for retrieval."""
@@ -74,9 +37,9 @@ class Preset:
 
 
 _PRUFER = Input("syntactic-leaves", "tree_length")
-_TOKENS = Input("tokens", "code_length")
+_TOKENS = Input("tokens", "code_length", {}, limiter=None, splits_tokens=True)
 _EXEMPLAR = replace(_TOKENS, alias="exemplar")  # `Index.exemplars` puts a summary in its place
-_API = Input("api", "tree_length")
+_API = replace(_TOKENS, scheme="api", length="tree_length")
 _PATHS = Input("paths", "tree_length", {}, (_label_words, _path_kinds, _label_words), "sample")
 _LOSSLESS = Input("lossless", "code_length", {}, (_lossless_words,), None)
 
@@ -88,12 +51,14 @@ PRESETS = {
     "hybrid-deepcom": Preset((Input("sbt", "tree_length", {"labels": "kind"}), _TOKENS)),
     "prufer-source": Preset((_PRUFER, _TOKENS)),
     "prufer": Preset((_PRUFER, Input("context", "code_length"))),
+    "transformer": Preset((_TOKENS,), "transformer"),
     "prufer-transformer": Preset((_LOSSLESS,), "transformer"),
     "retrieval": Preset((_TOKENS,), None),
 }
+"""Every model by its name. The manual's page on models describes each."""
 
 
-def preset(name: str, settings: Settings) -> Preset:
+def preset(name: str, settings: Settings, inputs_version: int = INPUTS_VERSION) -> Preset:
     """Give a preset by name, with the inputs that ``published_api`` and ``exemplar`` ask for."""
     if name not in PRESETS:
         raise OptionError(f"there is no model {name!r}; there are {', '.join(PRESETS)}")
@@ -105,6 +70,16 @@ def preset(name: str, settings: Settings) -> Preset:
     if settings.exemplar:
         found = replace(found, inputs=(*found.inputs, _EXEMPLAR))
     if settings.published_api:
-        published = replace(_API, scheme=PUBLISHED_API)
-        return replace(found, inputs=tuple(published if i is _API else i for i in found.inputs))
+        published = replace(_API, scheme=PUBLISHED_API, splits_tokens=False)
+        found = replace(found, inputs=tuple(published if i is _API else i for i in found.inputs))
+    if inputs_version not in range(1, INPUTS_VERSION + 1):
+        raise OptionError(f"inputs_version must be from 1 to {INPUTS_VERSION}")
+    if inputs_version == 1:
+        found = replace(found, inputs=tuple(map(_as_in_version_1, found.inputs)))
     return found
+
+
+def _as_in_version_1(column: Input) -> Input:
+    if column.scheme == "tokens":  # keywords such as static_cast were not split
+        return Input(column.scheme, column.length, alias=column.alias)
+    return column

@@ -34,6 +34,8 @@ class Attention(nn.Module):
 
 
 class RecurrentDecoder(nn.Module):
+    """Writes word by word, attending to each of ``inputs`` memories and summing the contexts."""
+
     def __init__(self, inputs: int, settings: Settings) -> None:
         super().__init__()
         width = settings.width
@@ -44,7 +46,7 @@ class RecurrentDecoder(nn.Module):
         self.dropout = Dropout(settings.dropout)
 
     def start(self, memories: list[Memory]) -> tuple[list[Tensor], list[Tensor]]:
-        """Give what is fixed for each example, and the state of one beam."""
+        """Give the tensors that stay the same at every step, and the first state of one beam."""
         pairs = zip(self.attentions, memories, strict=True)
         fixed = [part for attention, memory in pairs for part in attention.start(memory)]
         hidden = torch.tanh(self.bridge(torch.cat([memory.final for memory in memories], -1)))

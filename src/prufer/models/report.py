@@ -1,6 +1,7 @@
 """A comparison's data as Markdown, JSON and two figures."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,19 @@ _SCORES = """\
 # Comparison on the {split} split
 
 {examples:,} examples. Brackets hold 95% intervals, and p is for the difference from `{baseline}`, \
-both from a paired bootstrap over {units}. Each model was trained once, so neither shows how much \
-another seed would change.
+both from a paired bootstrap over {units}. {about_seeds}
 
 {table}
 
 Signature: `{signature}`
+"""
+_ONE_SEED = "Each model was trained once, so neither shows how much another seed would change."
+_SEEDS = "A score is the mean of {seeds} training seeds, and the bootstrap draws those too."
+
+_LEADS = """
+## Difference from `{baseline}`
+
+{table}
 """
 
 _TRAINING = """
@@ -41,12 +49,16 @@ r is Pearson's correlation between an example's S-BLEU and its number of code to
 
 def write_report(report: dict[str, Any], folder: Path) -> None:
     """Write ``report.md``, ``report.json`` and the figures."""
-    # Only here, so that training and summarising need not load matplotlib.
+    # Imported here, so that training and summarising need not load matplotlib.
     from prufer.draw.comparison import draw_score_by_length, draw_training_time
 
     models = report["models"]
     units = f"{report['groups']:,} groups" if report["groups"] else "examples"
-    text = _SCORES.format(table=_score_table(models), units=units, **report)
+    about_seeds = _SEEDS.format(**report) if report["seeds"] > 1 else _ONE_SEED
+    table = _score_table(models, _score_cell)
+    text = _SCORES.format(table=table, units=units, about_seeds=about_seeds, **report)
+    if others := {name: model for name, model in models.items() if name != report["baseline"]}:
+        text += _LEADS.format(table=_score_table(others, _lead_cell), **report)
     text += _TRAINING.format(table=_training_table(models))
 
     logs = {name: model["log"] for name, model in models.items() if model["log"]}
@@ -72,10 +84,15 @@ def write_report(report: dict[str, Any], folder: Path) -> None:
     write_whole(folder / "report.md", text)
 
 
-def _score_table(models: dict[str, Any]) -> str:
-    def cell(estimate: Estimate) -> str:
-        return f"{estimate}" + (f" p={estimate.p_value:.3f}" if estimate.p_value else "")
+def _score_cell(estimate: Estimate) -> str:
+    return f"{estimate}" + (f" p={estimate.p_value:.3f}" if estimate.p_value else "")
 
+
+def _lead_cell(estimate: Estimate) -> str:
+    return f"{estimate.lead:+.2f} [{estimate.lead_low:+.2f}, {estimate.lead_high:+.2f}]"
+
+
+def _score_table(models: dict[str, Any], cell: Callable[[Estimate], str]) -> str:
     rows = [["Model", *(TITLES[name] for name in next(iter(models.values()))["scores"])]]
     for name, model in models.items():
         rows.append([f"`{name}`", *(cell(Estimate(**e)) for e in model["scores"].values())])
@@ -83,14 +100,14 @@ def _score_table(models: dict[str, Any]) -> str:
 
 
 def _training_table(models: dict[str, Any]) -> str:
-    rows = [["Model", "Epoch chosen", "Seconds", "CPU seconds", "Cut short"]]
+    rows = [["Model", "Seed", "Epoch chosen", "Steps", "Seconds", "CPU seconds", "Cut short"]]
     for name, model in models.items():
-        spent = ["", "", ""]
-        if log := model["log"]:
-            times = (f"{log[-1][clock]:,.0f}" for clock in ("seconds", "cpu_seconds"))
-            spent = [f"{model['chosen_epoch']} of {len(log)}", *times]
         cut = ", ".join(f"`{column}` {share:.1%}" for column, share in model["cut"].items())
-        rows.append([f"`{name}`", *spent, cut])
+        for run in model["runs"]:
+            chosen = f"{run['chosen_epoch']} of {run['epochs']}" if run["epochs"] else ""
+            amounts = (run[key] for key in ("steps", "seconds", "cpu_seconds"))
+            spent = ("" if amount is None else f"{amount:,.0f}" for amount in amounts)
+            rows.append([f"`{name}`", str(run["seed"]), chosen, *spent, cut])
     return _table(rows)
 
 

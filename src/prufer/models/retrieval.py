@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -13,12 +12,13 @@ from torch.nn import functional
 from prufer.errors import FormatError
 from prufer.files import read_json, write_whole
 from prufer.models.batches import UNKNOWN
-from prufer.models.encoding import Tokens
+from prufer.models.numbering import Tokens
 from prufer.models.tensors import read_tensors, write_tensors
 from prufer.schemes import Vocabulary
 
-_VECTORS, _TERMS, _SUMMARIES = "index.safetensors", "index-terms.json", "index-summaries.json"
-_QUERIES = 128  # at a time
+INDEX_FILES = "index.safetensors", "index-terms.json", "index-summaries.json"
+_VECTORS, _TERMS, _SUMMARIES = INDEX_FILES
+_QUERIES = 128  # how many examples are looked up at once
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Index:
 
     @staticmethod
     def of(code: Tokens, summaries: list[str]) -> "Index":
+        """Index the training examples, given as their code and their summaries."""
         terms, count = Vocabulary(sorted(code.counts())), len(summaries)
         rows, ids, weights = _term_frequencies(code, terms)
         idf = torch.log((1 + count) / (1 + ids.bincount(minlength=len(terms)))) + 1
@@ -42,6 +43,7 @@ class Index:
 
     @staticmethod
     def load(folder: Path) -> "Index":
+        """Read the index that `save` wrote to a run's folder."""
         vectors, _ = read_tensors(folder / _VECTORS)
         terms, summaries = Vocabulary.load(folder / _TERMS), read_json(folder / _SUMMARIES)
         if not (
@@ -54,15 +56,17 @@ class Index:
         return Index(terms, vectors, summaries)
 
     def save(self, folder: Path) -> None:
+        """Write the index to a run's folder."""
         self.terms.save(folder / _TERMS)
         write_tensors(folder / _VECTORS, self.vectors)
         write_whole(folder / _SUMMARIES, json.dumps(self.summaries, indent=0))
 
     def nearest(self, code: Tokens, groups: list[str] | None = None) -> list[tuple[int, float]]:
-        """Give each example's nearest training example (of equals, the first) and their cosine.
+        """Give each example's nearest training example and their cosine. The first wins a tie.
 
-        For the training examples themselves, pass their ``groups``: each then looks outside its
-        own, as new code must, and with only one group, at any example but itself.
+        To look up the training examples themselves, pass their ``groups``. Each example is then
+        matched outside its own group, as new code would be. If there is only one group, it is
+        matched with any example but itself.
         """
         idf, count = self.vectors["idf"], len(code.lengths)
         rows, ids, weights = _term_frequencies(code, self.terms)
@@ -91,12 +95,12 @@ class Index:
         return found
 
     def exemplars(self, code: Tokens, limit: int, groups: list[str] | None = None) -> Tokens:
-        """Give the nearest examples' summaries as an input, each after a token for how near."""
+        """Give the nearest examples' summaries as an input. Each starts with its cosine."""
         rows = [
             [f"<cosine {cosine:.1f}>", *self.summaries[row].split()]
             for row, cosine in self.nearest(code, groups)
         ]
-        return Tokens.of(pa.chunked_array([rows]), limit + 1)
+        return Tokens.of_summaries(rows, limit + 1)
 
 
 def _term_frequencies(code: Tokens, terms: Vocabulary) -> tuple[Tensor, Tensor, Tensor]:

@@ -1,18 +1,18 @@
 """Beam search over a batch. No example's result depends on the others."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import torch
 from torch import Tensor
 
-from prufer.models.batches import END, PAD, UNKNOWN, Examples, Field
+from prufer.models.batches import END, Examples, Field
 from prufer.models.network import Network, Reading
 from prufer.models.settings import Settings
 
 Progress = Callable[[int, int], None]
-"""Told how much is done, and how much there is."""
+"""A function that is told how much is done, and how much there is in all."""
 
 _BLOCK = 64
 _GRACE = 4
@@ -21,13 +21,14 @@ _GRACE = 4
 def predict(
     network: Network, examples: Examples, settings: Settings, progress: Progress | None = None
 ) -> list[list[str]]:
-    """Give the words of each example's summary, searching in batches of like length."""
+    """Give the words of each example's summary, searching in batches of similar length."""
     network.eval()
     found: list[list[str]] = [[] for _ in range(len(examples))]
     batches = replace(examples, summaries=None).buckets(settings.batch_size)
     for done, rows in enumerate(batches, 1):
         inputs = examples.batch(rows, network.output.weight.device).inputs
-        for row, words in zip(rows, beam_search(network, inputs, settings), strict=True):
+        best = beam_search(network, inputs, settings, examples.unwritable)
+        for row, words in zip(rows, best, strict=True):
             found[row] = [examples.words[word] for word in words]
         if progress:
             progress(done, len(batches))
@@ -35,7 +36,9 @@ def predict(
 
 
 @torch.inference_mode()
-def beam_search(network: Network, inputs: list[Field], settings: Settings) -> list[list[int]]:
+def beam_search(
+    network: Network, inputs: list[Field], settings: Settings, unwritable: Sequence[int]
+) -> list[list[int]]:
     """Give each example's best summary, as indices into ``Examples.words``.
 
     A summary's score is its log-probability over its length to the power ``length_penalty``. An
@@ -50,9 +53,11 @@ def beam_search(network: Network, inputs: list[Field], settings: Settings) -> li
     examples = torch.arange(count, device=device)
     written = torch.full((count, 1, 1), END, device=device)
     sums = torch.zeros(count, 1, device=device)
+    never = torch.tensor(unwritable, device=device)
 
     for length in range(1, settings.summary_length + 2):
         chances, state = network.step(written, reading, state)
+        chances.index_fill_(2, never, 0)
         _forbid(chances, written, settings)
         chances, words = _likeliest(chances, settings.beam)
         candidates = (sums[..., None] + chances.log()).flatten(1)
@@ -85,7 +90,7 @@ def beam_search(network: Network, inputs: list[Field], settings: Settings) -> li
 
 
 def _likeliest(chances: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """Do ``topk`` sooner: the best words lie in the blocks whose own best are highest."""
+    """Give ``topk`` faster, by searching only the blocks of words that have the highest maxima."""
     size = chances.size(2)
     if size < _BLOCK * count:
         return chances.topk(min(count, size))
@@ -98,13 +103,12 @@ def _likeliest(chances: Tensor, count: int) -> tuple[Tensor, Tensor]:
 
 
 def _forbid(chances: Tensor, written: Tensor, settings: Settings) -> None:
-    """Rule out unknown words, repeated n-grams, and a summary that is empty or too long."""
+    """Rule out repeated n-grams, and a summary that is empty or too long."""
     words, size = written.size(2) - 1, settings.no_repeat
     if 0 < size <= words:
         grams = written[..., 1:].unfold(2, size, 1)
         begun = (grams[..., :-1] == written[:, :, None, words + 2 - size :]).all(3)
         chances.scatter_(2, grams[..., -1] * begun, 0)
-    chances[..., [PAD, UNKNOWN]] = 0
     if words == 0:
         chances[..., END] = 0
     elif words == settings.summary_length:

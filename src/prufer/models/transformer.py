@@ -38,7 +38,7 @@ class _Attention(nn.Module):
 
 
 class _Layer(nn.Module):
-    """Self-attention, in a decoder attention to the input, and a feed-forward block."""
+    """Self-attention and a feed-forward block. A decoder's layer also attends to the input."""
 
     def __init__(self, settings: Settings, *, decodes: bool) -> None:
         super().__init__()
@@ -75,6 +75,8 @@ class _Layer(nn.Module):
 
 
 class TransformerEncoder(nn.Module):
+    """Reads one input. A token that has several pieces is the sum of their embeddings."""
+
     def __init__(self, embedding: Embedding, settings: Settings) -> None:
         super().__init__()
         self.embedding = embedding
@@ -96,7 +98,7 @@ class TransformerEncoder(nn.Module):
 
 
 class TransformerDecoder(nn.Module):
-    """Has the methods of ``RecurrentDecoder``."""
+    """A decoder with the same two methods as `RecurrentDecoder`."""
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()

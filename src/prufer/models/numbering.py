@@ -1,34 +1,45 @@
-"""From token columns to examples, through vocabularies fitted on the training split."""
+"""Numbering the words of token columns, by vocabularies fitted on the training split."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+import regex
 
-from prufer.models.batches import END, UNKNOWN, Encoded, Examples, Ints
+from prufer.jit import Ints, Longs
+from prufer.models.batches import END, PAD, UNKNOWN, Encoded, Examples
 from prufer.models.settings import Settings
 from prufer.schemes import Vocabulary
+from prufer.subtokens import subtokens
 
 _RESERVED = ("<end>",)
-_SUMMARY_WEIGHT = 10  # in a shared vocabulary, where a word of the summaries is needed most
+# In a shared vocabulary, a word's count in the summaries is multiplied by this, because a model
+# can read around an unknown word but cannot write one.
+_SUMMARY_WEIGHT = 10
+# Every token of a summary has this shape, and marks such as <NUM>, <cosine 0.9> and ^block do not.
+_SUMMARY_WORD = regex.compile(r"\w+|\S")
 
 
 @dataclass(frozen=True)
 class Tokens:
     """A column cut to its limit, with each distinct token split into pieces."""
 
-    indices: NDArray[np.int32]
-    lengths: Ints
+    indices: Ints
+    """Every example's tokens in turn, as places in ``pieces``."""
+
+    lengths: Longs
     pieces: list[list[str]]
     item: int
     """How many tokens make one item of the input: three for a path."""
 
     cut: float
     """The share of examples that lost tokens."""
+
+    is_code: bool = True
+    """False for a column of summaries."""
 
     @staticmethod
     def of(
@@ -47,6 +58,12 @@ class Tokens:
             pieces = [splitters[key % item](strings[key // item]) for key in distinct.tolist()]
         cut = float(np.mean(lengths > limit))
         return Tokens(indices.astype(np.int32), np.minimum(lengths, limit), pieces, item, cut)
+
+    @staticmethod
+    def of_summaries(rows: list[list[str]], limit: int) -> "Tokens":
+        """Take at most ``limit`` words of each summary."""
+        column = pa.chunked_array([rows], pa.list_(pa.string()))
+        return replace(Tokens.of(column, limit), is_code=False)
 
     def counts(self) -> Counter[str]:
         """Count each piece once for every example and distinct token that holds it."""
@@ -76,19 +93,26 @@ def fit_vocabularies(columns: Sequence[Tokens], settings: Settings) -> list[Voca
     return [commonest(sum(counts[:-1], summaries))] * len(columns)
 
 
-def encode(
+def numbered(
     inputs: Sequence[Tokens], summaries: Tokens | None, vocabularies: Sequence[Vocabulary]
 ) -> Examples:
-    """Look the columns up. A summary gets an END, and so does an input that has no tokens."""
+    """Replace the columns' words by ids. END closes each summary, and fills an empty input."""
     *sources, target = vocabularies
     unknown: dict[str, int] = {}
 
-    def encoded(column: Tokens, vocabulary: Vocabulary, ends: Ints) -> Encoded:
+    def as_word(piece: str, is_code: bool) -> int:
+        """Give the id that copying this piece writes. For a mark it is UNKNOWN, never written."""
+        # The texts of code are split into subtokens, so a piece that could be split further is a
+        # node's kind, such as method_declaration.
+        if not _SUMMARY_WORD.fullmatch(piece) or (is_code and subtokens(piece) != [piece]):
+            return UNKNOWN
+        [word] = target.lookup([piece])
+        return unknown.setdefault(piece, len(target) + len(unknown)) if word == UNKNOWN else word
+
+    def encoded(column: Tokens, vocabulary: Vocabulary, ends: Longs) -> Encoded:
         flat = [piece for pieces in column.pieces for piece in pieces]
-        words = [
-            unknown.setdefault(piece, len(target) + len(unknown)) if word == UNKNOWN else word
-            for piece, word in zip(flat, target.lookup(flat), strict=True)
-        ]
+        as_words = {piece: as_word(piece, column.is_code) for piece in dict.fromkeys(flat)}
+        words = [as_words[piece] for piece in flat]
         # Two rows go before the column's own tokens: padding, and END.
         widths = np.array([0, 1, *map(len, column.pieces)])
         filled = np.arange(widths.max()) < widths[:, None]
@@ -103,4 +127,6 @@ def encode(
         for column, vocabulary in zip(inputs, sources, strict=True)
     ]
     wanted = encoded(summaries, target, np.ones_like(summaries.lengths)) if summaries else None
-    return Examples(columns, wanted, [*target, *unknown])
+    # A shared vocabulary also holds the marks of the inputs.
+    marks = [i for i, word in enumerate(target) if i > END and not _SUMMARY_WORD.fullmatch(word)]
+    return Examples(columns, wanted, [*target, *unknown], [PAD, UNKNOWN, *marks])

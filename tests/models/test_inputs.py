@@ -1,0 +1,63 @@
+"""What the presets read, and what of it may reach a summary."""
+
+from pathlib import Path
+
+import pyarrow as pa
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prufer.corpus import Dataset
+from prufer.metrics import tokenize
+from prufer.models import PRESETS, Settings, Summarizer, train
+from prufer.models.presets import preset
+from prufer.subtokens import subtokens
+
+STORED_RUN = Path(__file__).with_name("run-v1")
+
+
+def words(column, rows, settings):
+    found = column.tokens(pa.chunked_array(rows, pa.list_(pa.string())), settings)
+    flat = (found.pieces[index] for index in found.indices)
+    return [[next(flat) for _ in range(length)] for length in found.lengths]
+
+
+@given(
+    st.lists(st.lists(st.lists(st.text("aB_+ ", max_size=5), max_size=6), min_size=1), min_size=1)
+)
+def test_stored_tokens_are_split_and_then_cut(chunks):
+    [column] = PRESETS["lexical"].inputs
+    expected = [[[w] for token in row for w in subtokens(token)][:4] for c in chunks for row in c]
+    assert words(column, chunks, Settings(code_length=4)) == expected
+
+
+@pytest.mark.parametrize("model", ["lexical", "tl-codesum", "retrieval"])
+def test_training_parses_nothing_where_stored_columns_serve(
+    model, build, small, tmp_path, monkeypatch
+):
+    dataset = build()
+    monkeypatch.setattr(Dataset, "map", lambda *_, **__: pytest.fail("the code was parsed"))
+    assert train(dataset.path, tmp_path, model=model, settings=small(epochs=1, width=8)).finished
+
+
+def test_a_run_of_version_1_asks_for_the_column_that_it_was_trained_on():
+    [column] = preset("lexical", Settings(), 1).inputs
+    assert column.column(Settings()).options == {"max_length": 151, "subtokens": True}
+    assert words(column, [[["static_cast"]]], Settings()) == [[["static_cast"]]]
+
+
+@pytest.mark.parametrize("copying", [-30, 30])
+def test_no_mark_reaches_a_summary_however_much_the_network_wants_it(copying):
+    summarizer = Summarizer(STORED_RUN)
+    network, vocabulary = summarizer.network, summarizer.vocabularies[-1]
+    marks = [i for i, word in enumerate(vocabulary) if word.startswith("<cosine")]
+    assert marks
+    with torch.no_grad():
+        network.output.bias[marks] += 30
+        # The pointer keeps to one choice at its gate, and never points at a word twice.
+        network.pointer.cues.bias[:2] = torch.tensor([copying, -30])
+    sources = ["def f(kiln):\n    for x in kiln: x += 1", "def get_heat(a): return heat + a"]
+    for summary in summarizer.summarize(sources, "python"):
+        assert summary != "." and not {"<", "cosine", "="} & set(tokenize(summary))
+        assert "_" not in summary  # as in the kind function_definition
