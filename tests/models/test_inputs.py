@@ -8,6 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from prufer import Tree, encode
 from prufer.corpus import Dataset
 from prufer.metrics import tokenize
 from prufer.models import PRESETS, Settings, Summarizer, train
@@ -45,6 +46,21 @@ def test_a_run_of_version_1_asks_for_the_column_that_it_was_trained_on():
     [column] = preset("lexical", Settings(), 1).inputs
     assert column.column(Settings()).options == {"max_length": 151, "subtokens": True}
     assert words(column, [[["static_cast"]]], Settings()) == [[["static_cast"]]]
+
+
+@pytest.mark.parametrize(
+    ("operator", "in_version_1"), [("|", []), ("||", []), ("|=", ["="]), ("%", ["%"])]
+)
+def test_an_operator_is_one_kind_of_a_path(operator, in_version_1):
+    tree = Tree.from_nested(("binary", (("name", "maxHeat"),), operator))
+
+    def path(version):
+        [column] = preset("code2seq", Settings(), version).inputs
+        tokens = encode(tree, "paths", **column.column(Settings()).options)
+        return words(column, [[tokens]], Settings())[0]
+
+    assert path(2) == [["max", "heat"], ["name", "binary", operator], [operator]]
+    assert path(1) == [["max", "heat"], ["name", "binary", *in_version_1], [operator]]
 
 
 @pytest.mark.parametrize("copying", [-30, 30])

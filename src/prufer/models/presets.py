@@ -6,6 +6,7 @@ from prufer.errors import OptionError
 from prufer.models.batches import LABEL_WORDS
 from prufer.models.reading import PUBLISHED_API, Input
 from prufer.models.settings import Settings
+from prufer.schemes.paths import split_parts
 from prufer.subtokens import subtokens
 
 INPUTS_VERSION = 2
@@ -16,7 +17,12 @@ def _label_words(label: str) -> list[str]:
     return subtokens(label)[:LABEL_WORDS]
 
 
-def _path_kinds(path: str) -> list[str]:
+def _path_end_words(token: str) -> list[str]:
+    [label] = split_parts(token)
+    return _label_words(label)
+
+
+def _kinds_between_bars(path: str) -> list[str]:
     return [kind for kind in path.split("|") if kind] or [path]
 
 
@@ -40,7 +46,13 @@ _PRUFER = Input("syntactic-leaves", "tree_length")
 _TOKENS = Input("tokens", "code_length", {}, limiter=None, splits_tokens=True)
 _EXEMPLAR = replace(_TOKENS, alias="exemplar")  # `Index.exemplars` puts a summary in its place
 _API = replace(_TOKENS, scheme="api", length="tree_length")
-_PATHS = Input("paths", "tree_length", {}, (_label_words, _path_kinds, _label_words), "sample")
+_PATHS = Input(
+    "paths",
+    "tree_length",
+    {"escape": True},
+    (_path_end_words, split_parts, _path_end_words),
+    "sample",
+)
 _LOSSLESS = Input("lossless", "code_length", {}, (_lossless_words,), None)
 
 PRESETS = {
@@ -82,4 +94,7 @@ def preset(name: str, settings: Settings, inputs_version: int = INPUTS_VERSION) 
 def _as_in_version_1(column: Input) -> Input:
     if column.scheme == "tokens":  # keywords such as static_cast were not split
         return Input(column.scheme, column.length, alias=column.alias)
+    if column.scheme == "paths":  # an operator such as | or |= lost its bars
+        splitters = _label_words, _kinds_between_bars, _label_words
+        return replace(column, options={}, splitters=splitters)
     return column
