@@ -24,7 +24,7 @@ def each(read, source, language):
 
 
 def summaries(source, language):
-    convention = LANGUAGES[language].doc
+    convention = LANGUAGES[language].docs
     return [doc and summary_of(doc, convention) for doc in each(doc_comment, source, language)]
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from prufer.corpus.summaries import summary_of
 from prufer.languages import LANGUAGES
 
-CONVENTIONS = sorted({language.doc for language in LANGUAGES.values()})
+CONVENTIONS = sorted({language.docs.convention for language in LANGUAGES.values()})
 
 SENTENCES = {
     "Fires it. More.": "Fires it.",

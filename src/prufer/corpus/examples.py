@@ -91,7 +91,7 @@ def examples_in(
             summary, lack = name_as_summary(function.name), "no name"
         elif labelled:
             doc = doc_comment(document, function)
-            summary, lack = doc and summary_of(doc, language.doc), "no summary"
+            summary, lack = doc and summary_of(doc, language.docs), "no summary"
         if labelled and not summary:
             yield Skip(file.path, start_line, lack)
             continue

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from prufer.languages import Language
+
 _TEST_PATH = re.compile(
-    r"(^|/)((?i:tests?|__tests__|testdata|[^/]+[._-]tests?)/|test_[^/]*$|conftest\.py$|(?i:tests?)\.\w+$)"
-    r"|[_.](test|tests|unittest)\.\w+$|[_.]spec\.(rb|[cm]?[jt]sx?)$"
-    r"|\w(Test|Tests|TestCase)\.(java|cs|php|cpp)$"
+    r"(^|/)((?i:tests?|__tests__|testdata|[^/]+[._-]tests?)/|test_[^/]*$|(?i:tests?)\.\w+$)"
+    r"|[_.](test|tests|unittest)\.\w+$"
 )
-_GENERATED_PATH = re.compile(r"(?i)(\.min\.js|\.pb\.(go|cc|h)|_pb2\.py|\.(designer|g)\.cs)$")
 _GENERATED_HEAD = re.compile(
     rb"(?im)^\W{0,16}(code generated .{0,200}do not edit|@generated\b|auto-?generated\W*$"
     rb"|(this (file|code|class|source)( is| was| has been)? )?"
@@ -37,17 +37,18 @@ class Filters:
     keep_overlap: bool = False
     """Keep the validation and test rows that equal a row of an earlier split."""
 
-    def against_file(self, inner_path: str, data: bytes) -> str | None:
+    def against_file(self, inner_path: str, data: bytes, language: Language) -> str | None:
         """Give the reason to leave out a file, by its path below the source and its bytes."""
-        if not self.keep_tests and _TEST_PATH.search(inner_path):
+        docs = language.docs
+        if not self.keep_tests and (
+            _TEST_PATH.search(inner_path)
+            or (docs.test_paths and docs.test_paths.search(inner_path))
+        ):
             return "test file"
         if not self.keep_generated and (
-            _GENERATED_PATH.search(inner_path)
+            (docs.generated_paths and docs.generated_paths.search(inner_path))
             or (b"generated" in data[:_HEAD].lower() and _GENERATED_HEAD.search(data[:_HEAD]))
-            or (
-                inner_path.lower().endswith("js")
-                and len(data) > _MINIFIED_LINE * (data.count(b"\n") + 1)
-            )
+            or (docs.minified and len(data) > _MINIFIED_LINE * (data.count(b"\n") + 1))
         ):
             return "generated file"
         return None

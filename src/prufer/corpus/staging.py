@@ -106,7 +106,9 @@ class Stager:
             if isinstance(content, Skip):
                 return [content]
             source, language = item.source(self.language, self.settings, content)
-            if item.inner and (reason := self.filters.against_file(item.inner, source.data)):
+            if item.inner and (
+                reason := self.filters.against_file(item.inner, source.data, language)
+            ):
                 return [Skip(item.path, None, reason)]
             return list(
                 examples_in(item, source, language, self.recipe, self.settings, labelled=True)

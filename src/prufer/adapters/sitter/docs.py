@@ -1,62 +1,18 @@
 """Finding a function's doc comment."""
 
-import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from tree_sitter import Node
 
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function
+from prufer.languages.documenting import Docs
 
-
-class _Style(NamedTuple):
-    """Which of the comments above a function document it."""
-
-    start: re.Pattern[bytes]
-    """What a block comment, or each line comment, starts with."""
-    foreign: re.Pattern[bytes] | None = None
-    """What marks a comment as the doc of something else, or as code."""
-    apart: re.Pattern[bytes] | None = re.compile(b"")
-    """What a doc must start with, to stand a blank line away."""
-    mark: bytes = b"//"
-    """What any line comment starts with."""
-
-
-_STARS = rb"/\*\*(?![/<])"
-_SLASHES = rb"///(?![/<])"
-RUST_DOC = re.compile(rb"///(?!/)|/\*\*(?![*/])|#!?\[\s*+(?:cfg_attr\b[^#\]]*?\b)?doc\s*+=")
-_OTHER_SUBJECT = re.compile(
-    rb"[@\\](?:file|fileoverview|packageDocumentation|typedef|callback|defgroup|addtogroup"
-    rb"|mainpage|page)\s"
-)
-_GO_CODE = re.compile(rb"\A/[/*]\s*+(?:func|var|const|type|import)\b.*[{}(]$|\A.*\w := ", re.M)
-_RUBY_CODE = re.compile(
-    rb"\A#\s*+(?:def [\w.]++[?!=]?(?:\(|$)|(?:private|protected|public|end)$|alias :?\w++ :?\w++$"
-    rb"|(?:attr_\w++|alias_method|require\w*+) [:'\"])",
-    re.M,
-)
-_RUBY_PROSE = re.compile(rb"#++\n|# [A-Z][a-z]*+(?: \S++){3}")
-_STYLES = {
-    "javadoc": _Style(re.compile(rb"/\*\*|" + _SLASHES), apart=re.compile(rb"/\*")),
-    "jsdoc": _Style(re.compile(_STARS), _OTHER_SUBJECT),
-    "phpdoc": _Style(re.compile(_STARS)),
-    "xmldoc": _Style(re.compile(_STARS + rb"|///(?!/)")),
-    "doxygen": _Style(re.compile(_STARS + b"|" + _SLASHES + rb"|/[*/]!(?!<)"), _OTHER_SUBJECT),
-    "godoc": _Style(re.compile(b"/"), _GO_CODE, apart=None),
-    "rdoc": _Style(re.compile(b"#|=begin"), _RUBY_CODE, apart=_RUBY_PROSE, mark=b"#"),
-    "rustdoc": _Style(RUST_DOC),
-}
 # Looking a comment up takes time in proportion to the number of comments before it.
 _MAX_GROUPS = 32
 
-_DIRECTIVE = re.compile(
-    rb"//(?:[a-z0-9]++:[a-z0-9]|(?:line|extern|export|sys|sysnb)\s| ?nolint| \+build"
-    rb"|[/!] *+@[{}]$)|#(?:!|:| *+(?::(?:nodoc|doc|stopdoc|startdoc|enddoc|notnew|nocov):|-\*-"
-    rb"|(?:rubocop|standard|steep|typed|frozen_string_literal|(?:en)?coding):))"
-)
 _LICENCE = re.compile(
     rb"(?:.*+\n){0,4}?[^\w\n]*+(?i:copyright\b.{0,40}(?:\d{4}|\(c\))|\(c\) \d{4}|spdx-license"
     rb"|licen[sc]ed (?:under|to)|this file is part of|(?<=@)license\b)"
@@ -65,20 +21,15 @@ _LICENCE = re.compile(
 _RULE = re.compile(rb"[^\n]{0,80}?(?:\n[^\w\n]{0,40}?)?(?:----|====|\*\*\*\*|####|////|~~~~)")
 _SENTENCE = re.compile(rb"\w\.(?:\s|$)|[@\\](?:param|brief|return)|<summary>")
 
-_RUST_TEXT = re.compile(r'#\[\s*doc\s*=\s*(?:r(#*+)"(.*)"\1|"(.*)")\s*\]', re.DOTALL)
-_ESCAPE = re.compile(r"""\\(?:[\n\\'"nrt]|x[0-7][0-9a-fA-F]|u[0-9a-fA-F]{4})""")
-_AROUND_STRINGS = ("expression_statement", "parenthesized_expression", "concatenated_string")
-
 
 def doc_comment(document: Document, function: Function) -> str | None:
     """Give a function's doc comment with its comment marks, or the value of its docstring."""
-    convention = document.language.doc
-    if convention == "docstring":
-        return _docstring(document, function.node)
-    if convention == "rustdoc":
-        return _rustdoc(document, function)
-    style = _STYLES.get(convention)
-    doc = style and _doc_above(document, _top(document, function), style)
+    docs = document.language.docs
+    if docs.docstring:
+        return docs.docstring(document.data, function.node)
+    if docs.joined:
+        return docs.joined(_pieces(document, function))
+    doc = _doc_above(document, _top(document, function), docs)
     return doc.decode() if doc else None
 
 
@@ -96,28 +47,31 @@ def _top(document: Document, function: Function) -> int:
     return top.start_byte
 
 
-def _doc_above(document: Document, offset: int, style: _Style) -> bytes | None:
-    as_javac = document.language.doc == "javadoc"  # which looks past any other comments
+def _doc_above(document: Document, offset: int, docs: Docs) -> bytes | None:
+    if not docs.start:
+        return None
     apart = passed = False
-    for comments, blank, trailing in _groups_above(document, offset, style.mark):
+    for comments, blank, trailing in _groups_above(document, offset, docs.line_mark):
         apart |= blank
-        if not trailing or (as_javac and comments[0].startswith(b"/*")):
-            docs = [text for text in comments if style.start.match(text)]
-            if doc := b"\n".join([text for text in docs if not _DIRECTIVE.match(text)]):
+        if not trailing or (docs.last_block_counts and not comments[0].startswith(docs.line_mark)):
+            lines = [text for text in comments if docs.start.match(text)]
+            if docs.directives:
+                lines = [text for text in lines if not docs.directives.match(text)]
+            if doc := b"\n".join(lines):
                 if apart and not (
-                    style.apart and style.apart.match(doc) and (as_javac or not passed)
+                    docs.apart and docs.apart.match(doc) and (docs.last_block_counts or not passed)
                 ):
                     return None
-                return None if _is_no_doc(doc, style) else doc
+                return None if _is_no_doc(doc, docs) else doc
         passed = True
     return None
 
 
-def _is_no_doc(doc: bytes, style: _Style) -> bool:
+def _is_no_doc(doc: bytes, docs: Docs) -> bool:
     return bool(
         _LICENCE.match(doc)
         or (_RULE.match(doc) and not _SENTENCE.search(doc))
-        or (style.foreign and style.foreign.search(doc))
+        or (docs.foreign and docs.foreign.search(doc))
     )
 
 
@@ -142,7 +96,7 @@ def _groups_above(
         if not code and comments[0].startswith(mark):
             start = _run_start(document, line, mark)
             comments = [text.strip() for text in data[start:end].split(b"\n")]
-        yield comments, breaks > 1, bool(code) and not code.endswith(b"<?php")
+        yield comments, breaks > 1, bool(code) and code != document.language.docs.not_code
         offset = start
 
 
@@ -175,49 +129,11 @@ def _comment_at(document: Document, offset: int) -> Node | None:
     return node if node and node.kind_id in comments else None
 
 
-def _rustdoc(document: Document, function: Function) -> str | None:
-    """Join the doc comments and doc attributes, which may stand anywhere among attributes."""
-    pieces = []
+def _pieces(document: Document, function: Function) -> list[bytes]:
+    """Give a function's parts and the comments above each, in the order of the source."""
+    pieces, mark = [], document.language.docs.line_mark
     for part in function.parts:
-        for comments, _, _ in reversed([*_groups_above(document, part.start_byte, b"//")]):
+        for comments, _, _ in reversed([*_groups_above(document, part.start_byte, mark)]):
             pieces += comments
         pieces.append(document.data[part.start_byte : part.end_byte])
-    lines: list[str] = []
-    for doc in (piece.decode() for piece in pieces if RUST_DOC.match(piece)):
-        if doc.startswith("//"):
-            lines.append(doc)
-        elif literal := _RUST_TEXT.fullmatch(doc):
-            text = literal[2] or _unescaped(literal[3] or "")
-            lines.append("///" + text.replace("\n", "\n///"))
-        elif doc.startswith("/*") and not lines:
-            return doc
-        else:
-            break  # a macro or a condition makes the text
-    return "\n".join(lines) or None
-
-
-def _docstring(document: Document, scope: Node) -> str | None:
-    body = scope.child_by_field_name("body")
-    first = body.named_child(0) if body and body.named_child_count else None
-    pieces = []
-    for string in plain_strings(document, first) if first else ():
-        opening, *_, closing = string.children
-        text = document.data[opening.end_byte : closing.start_byte].decode()
-        pieces.append(text if document.data[string.start_byte] in b"rR" else _unescaped(text))
-    return "".join(pieces) or None
-
-
-def plain_strings(document: Document, statement: Node) -> list[Node]:
-    """Give the plain string literals that a Python statement is, if it is nothing else."""
-    comments, nodes = document.grammar.comments, [statement]
-    while len(nodes) == 1 and nodes[0].type in _AROUND_STRINGS:
-        nodes = [n for n in nodes[0].children if n.kind_id not in comments and n.type not in "()"]
-    plain = all(
-        node.type == "string" and not document.text(node.children[0]).strip("rRuU\"'")
-        for node in nodes
-    )
-    return nodes if plain else []
-
-
-def _unescaped(text: str) -> str:
-    return _ESCAPE.sub(lambda escape: codecs.decode(escape[0], "unicode_escape"), text)
+    return pieces

@@ -1,38 +1,50 @@
-"""What the conventions share: comment marks, HTML and Markdown."""
+"""Tools that turn a doc into plain text: they resolve comment marks, HTML and Markdown."""
 
 import html
 import re
 
-from prufer.corpus.summaries.sentences import literal
+from prufer.languages.patterns import pattern
 
-_STARS = re.compile(r"\n[ \t]*+\*++")
-_MARKS = re.compile(r"^[ \t]*+(?://[/!]?|#++|=begin.*|=end.*)", re.MULTILINE)
+GUARD = "\0"
+"""Follows a character that is neither markup nor the end of a sentence. No source holds one."""
+UNKNOWN = "\1"
+"""Stands for text that lies elsewhere. A sentence that holds it is no summary."""
+
+_GUARDED = str.maketrans({mark: mark + GUARD for mark in ".?!<&*_`[]\\@%#+{()"})
+_STARS = pattern(r"\n[ \t]*+\*++")
+_MARKS = pattern(r"^[ \t]*+(?://[/!]?|#++|=begin.*|=end.*)", re.MULTILINE)
 _RULE = r"[-=*#/~_]{4,}+[ \t]*+"
 # What comes before the text: ruled lines, a bullet, a name or a signature that stands as a title.
-_PREAMBLE = re.compile(
+_PREAMBLE = pattern(
     rf"\s*+(?:{_RULE}\n\s*+)*+(?:(?:[\w.]++\([^\n()]*+\)(?: *+-+>.*+)?|[a-z]++[A-Z_]\w*+)"
     r"[ \t]*+\n[ \t]*+\n\s*+(?=[A-Z][a-z]*+ )|1\. |[-*] )?"
 )
-_PARAGRAPH_END = re.compile(rf"\n(?:[ \t]*+(?:\n|{_RULE}$)|(?<=:\n)[ \t]*+(?:[-*]|1\.) )", re.M)
+_PARAGRAPH_END = pattern(rf"\n(?:[ \t]*+(?:\n|{_RULE}$)|(?<=:\n)[ \t]*+(?:[-*]|1\.) )", re.M)
 
 _BLOCKS = "p|pre|h[1-6]|ul|ol|dl|table|blockquote|hr|div"
 _INLINE = "a|b|i|u|s|em|strong|code|tt|var|samp|kbd|cite|dfn|span|font|small|big|img|abbr|q"
 _ATTRIBUTES = r"(?:\s[^<>=]*+=[^<>]*+|\s*+/?)>"
-_BLOCK = re.compile(rf"</?(?:{_BLOCKS}){_ATTRIBUTES}", re.IGNORECASE)
+_BLOCK = pattern(rf"</?(?:{_BLOCKS}){_ATTRIBUTES}", re.IGNORECASE)
 # `List<B>` and `Pair<A>` are types, whatever HTML calls them.
-_TAG = re.compile(rf"<(?!(?<=\w<)[A-Z]>)/?(?i:{_INLINE}){_ATTRIBUTES}|<!--[^<>]*+>")
-_BREAK = re.compile(r"</?(?:br|li|dd|dt)\s*+/?>", re.IGNORECASE)
-_CODE_ELEMENT = re.compile(r"<(code|tt)>([^<&]*+)</\1>")
-_SCRIPT = re.compile(r"<(sup|sub)>([^<]*+)</\1>", re.IGNORECASE)
-_ENTITY = re.compile(r"&(?:\w{2,31}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
+_TAG = pattern(rf"<(?!(?<=\w<)[A-Z]>)/?(?i:{_INLINE}){_ATTRIBUTES}|<!--[^<>]*+>")
+_BREAK = pattern(r"</?(?:br|li|dd|dt)\s*+/?>", re.IGNORECASE)
+_CODE_ELEMENT = pattern(r"<(code|tt)>([^<&]*+)</\1>")
+_SCRIPT = pattern(r"<(sup|sub)>([^<]*+)</\1>", re.IGNORECASE)
+_ENTITY = pattern(r"&(?:\w{2,31}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
 
-_CODE_SPAN = re.compile(r"``((?:[^`]|`(?!`))++)``|`([^`]++)`")
-_LINK = re.compile(
+_CODE_SPAN = pattern(r"``((?:[^`]|`(?!`))++)``|`([^`]++)`")
+_LINK = pattern(
     r"(?<![\w\]])\[(?!\0)((?:[^\[\]]|[\[\]]\0)++)\](?:\((?:[^()\s]|\([^()\s]*+\))*+\)|\[[^\[\]]*+\])"
 )
-_EMPHASIS = re.compile(
+_EMPHASIS = pattern(
     r"(?<![^\s(\"])(\*\*?|_)(?=\w)((?:[^*_\0]|(?<=\w)_(?=[^\W_]))++)(?<=\S)\1(?![\w*])"
 )
+_NAME_LINK = pattern(r"(?<![\w\]])\[(`[^`\[]++`|\*?(?:\w++(?:\.|::))*+[A-Z][a-z]\w*+)\](?![(\[\w])")
+
+
+def literal(text: str) -> str:
+    """Keep code or quoted text from being read as markup, or as the end of a sentence."""
+    return text if text.isalnum() else text.translate(_GUARDED)
 
 
 def uncommented(doc: str) -> str:
@@ -79,3 +91,13 @@ def without_emphasis(text: str) -> str:
 def without_markdown(text: str) -> str:
     """Give the plain text of a paragraph of Markdown."""
     return without_html(without_emphasis(_LINK.sub(r"\1", without_code_spans(text))))
+
+
+def without_name_links(text: str) -> str:
+    """Take the brackets off a link that is only a name, such as ``[io.Reader]``."""
+    return _NAME_LINK.sub(r"\1", text)
+
+
+def plain(doc: str) -> str:
+    """Give the first paragraph of a comment that has no markup."""
+    return first_paragraph(uncommented(doc))

@@ -1,13 +1,14 @@
-"""Where a first sentence ends."""
+"""Summaries: the first sentence of a doc comment, as plain text."""
 
 import re
 
-GUARD = "\0"
-"""Follows a character that is neither markup nor the end of a sentence. No source holds one."""
-UNKNOWN = "\1"
-"""Stands for text that lies elsewhere. A sentence that holds it is no summary."""
+from prufer.errors import OptionError
+from prufer.languages import LANGUAGES
+from prufer.languages.documenting import Docs
+from prufer.languages.markup import UNKNOWN
 
-_GUARDED = str.maketrans({mark: mark + GUARD for mark in ".?!<&*_`[]\\@%#+{()"})
+_CONVENTIONS = {language.docs.convention: language.docs for language in LANGUAGES.values()}
+
 _STOP = re.compile(r"""[.?!]["'”’)]*+(?= |$)|[。！？]|\([^()]*+\)(?<![.?!]\))""")
 _NEVER_LAST = re.compile(
     r"(?:e\.?g|i\.?e|cf|viz|vs|a\.?k\.?a|w\.?r\.?t|s\.t|u\.s|approx|incl|excl|mrs?|dr|prof)"
@@ -19,12 +20,41 @@ _LETTER = re.compile(r"[^\W\d_]")
 _ASIDE = re.compile(r"(?:TODO|FIXME|XXX|HACK|BUG)\b|Deprecated:|https?://\S++$")
 
 
-def literal(text: str) -> str:
-    """Keep code or quoted text from being read as markup, or as the end of a sentence."""
-    return text if text.isalnum() else text.translate(_GUARDED)
+def summary_of(doc: str, convention: str | Docs) -> str | None:
+    """Give the first sentence of a doc comment, as plain text on one line.
+
+    Parameters
+    ----------
+    doc
+        A comment with its comment marks, or the value of a docstring.
+    convention
+        The name of the way in which the doc is written, such as ``"javadoc"``, or the `docs` of a
+        language's record.
+
+    Returns
+    -------
+    The sentence, or None if the doc has none of its own.
+
+    Raises
+    ------
+    OptionError
+        If there is no convention of that name.
+
+    Examples
+    --------
+    >>> summary_of("/** Gives a {@code List<T>}, e.g. of kilns. Never null. */", "javadoc")
+    'Gives a List<T>, e.g. of kilns.'
+    >>> summary_of("/** {@inheritDoc} */", "javadoc")
+    """
+    docs = convention if isinstance(convention, Docs) else _CONVENTIONS.get(convention)
+    if docs is None:
+        raise OptionError(
+            f"there is no convention {convention!r}; choose from {', '.join(_CONVENTIONS)}"
+        )
+    return _first_sentence(docs.opening(doc))
 
 
-def first_sentence(paragraph: str) -> str | None:
+def _first_sentence(paragraph: str) -> str | None:
     """Give a paragraph's first sentence on one line, or None if it is no summary."""
     text = " ".join(paragraph.split())
     for stop in _STOP.finditer(text):
