@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from prufer import LimitError, OptionError
 from prufer.adapters.settings import ParseSettings
 from prufer.adapters.source import Source
 from prufer.languages import find_language
+from prufer.languages.habits import Habits
 from prufer.names.declared_types import kind_of
 from prufer.names.fields import find_fields
 
@@ -62,7 +65,7 @@ def test_cpp():
     ("language", "source", "expected"),
     [
         ("c", "typedef struct { _Bool a; char *b, c[2]; } T;", "a:_Bool b:char* c:char[2]"),
-        ("csharp", "class A { bool a, b; int P {get;} } record R(int? C);", "a:bool b:bool C:int?"),
+        ("csharp", "class A { bool a; int P {get;} } record R(int? C);", "a:bool P:int C:int?"),
         ("go", "package p\ntype T struct { a, B int; io.Reader; c []T }", "a:int B:int c:[]T"),
         ("rust", "struct S { pub a: bool } enum E { V { b: Vec<u8> } }", "a:bool b:Vec<u8>"),
         (
@@ -169,5 +172,5 @@ def test_nesting_has_a_limit():
 
 
 def test_a_language_without_a_query_is_refused():
-    with pytest.raises(OptionError, match="not in python"):
-        fields("x = 1", "python")
+    with pytest.raises(OptionError, match="not in mine"):
+        fields("x = 1", replace(find_language("python"), name="mine", habits=Habits()))

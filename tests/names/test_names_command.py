@@ -64,10 +64,42 @@ def test_sarif_is_valid():
     assert (
         run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"] == "names/2"
     )
+    for rule in run["tool"]["driver"]["rules"]:
+        assert rule["fullDescription"]["text"].startswith(rule["shortDescription"]["text"])
+        assert "prufer: ignore" in rule["help"]["text"]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "src/a%20b%23%C3%A9.java"},
-        "region": {"startLine": 2, "startColumn": 9, "endColumn": 16},
+        "region": {"startLine": 2, "startColumn": 9, "endLine": 2, "endColumn": 16},
     }
+
+
+def test_sarif_fingerprints_tell_findings_apart_and_outlive_moved_lines():
+    def fingerprints():
+        results = json.loads(names("src", "--format", "sarif").stdout)["runs"][0]["results"]
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in results]
+
+    Path("src/Copy.java").write_text(BIN + BIN)
+    before = fingerprints()
+    assert len(set(before)) == 6
+    Path("src/Bin.java").write_text("// A licence.\n\n" + BIN)
+    assert fingerprints() == before
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "old.json --language java",
+        "src --paper --tagger textblob --dictionary old.json",
+        "src link.java",
+    ],
+)
+def test_the_baseline_is_never_written_over_an_input(arguments):
+    shutil.copy(HERE / "stored/baseline-1.json", "old.json")
+    Path("link.java").hardlink_to("old.json")
+    result = names(*arguments.split(), "--baseline", "old.json", "--update-baseline")
+    assert result.exit_code == 2
+    assert "old.json is an input" in result.stderr
+    assert Path("old.json").read_text() == (HERE / "stored/baseline-1.json").read_text()
 
 
 def test_clean_code_passes():
@@ -91,7 +123,7 @@ def test_standard_input():
 
 def test_a_header_may_be_cpp_and_other_files_are_passed_over():
     Path("src/bin.h").write_text("class API_X Bin {\npublic:\n  bool full;\n};\n")
-    Path("src/bin.py").write_text("full = True\n")
+    Path("src/bin.txt").write_text("full = True\n")
     assert found("src") == ["recycle", "deleted", "full"]
 
 
@@ -190,8 +222,8 @@ def test_evaluate():
 
 def test_a_named_file_that_fails_costs_only_itself():
     Path("junk.java").write_bytes(b"\0\1\2\xff\0")
-    Path("bin.py").write_text("full = True\n")
-    for bad in ("junk.java", "missing.java", "bin.py"):
+    Path("bin.txt").write_text("full = True\n")
+    for bad in ("junk.java", "missing.java", "bin.txt"):
         result = names(bad, "src", "--select", "1")
         assert result.exit_code == 1
         assert f"{bad}: " in result.stderr
@@ -228,7 +260,7 @@ def test_a_folder_without_sources_is_an_error():
         "src --template noun",
         "src --update-baseline",
         "src --summary --format json",
-        "src --language python",
+        "src --language json",
     ],
 )
 def test_wrong_usage(arguments):
@@ -239,6 +271,6 @@ def test_the_pre_commit_hook_takes_just_the_files_that_can_be_checked():
     (hook,) = yaml.safe_load((HERE.parents[1] / ".pre-commit-hooks.yaml").read_text())
     for language in LANGUAGES.values():
         for ending in language.endings.split():
-            assert bool(re.search(hook["files"], f"a{ending}")) == bool(language.fields)
+            assert bool(re.search(hook["files"], f"a{ending}")) == bool(language.habits.query)
     _, *arguments = shlex.split(hook["entry"])
     assert CliRunner().invoke(main, [*arguments, "src/Bin.java"]).exit_code == 1

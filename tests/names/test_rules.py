@@ -1,7 +1,9 @@
 import pytest
 
 from prufer import OptionError
-from prufer.names.linter import check
+from prufer.names.linter import Field, check
+from prufer.names.rules import RULES
+from prufer.names.spelling import Name
 
 CLASSES = {
     "java": "class A { %s }",
@@ -52,6 +54,12 @@ def found(members, language="java", **options):
         ("boolean needUpdate;", 4, "needsUpdate"),
         ("boolean inProgress;", 4, "isInProgress"),
         ("boolean island;", 4, None),
+        ("boolean readOnly;", 4, "isReadOnly"),
+        ("boolean fixedSize;", 4, None),
+        ("boolean sortedList;", 4, None),
+        ("boolean loggedIn;", 4, None),
+        ("boolean closedByPeer;", 4, None),
+        ("boolean enabledFlag;", 4, None),
     ],
 )
 def test_findings(members, rule, suggestion):
@@ -68,6 +76,8 @@ def test_findings(members, rule, suggestion):
         ("java", "static final boolean verbose = true; int CREATE_TABLE; long serialVersionUID;"),
         ("java", "boolean isDeleted, wasSeen, shouldRun, hasNext, canWrite, allowsNull, exists;"),
         ("java", "boolean fileExists, needsUpdate, supportsBatching, mIsOpen, areEqual, matches;"),
+        ("java", "boolean sawInternalSubset, seenImport, foundMatch, gotData, reachedEnd, hitEOF;"),
+        ("java", "boolean mWroteHeader, alreadySentReply, userChoseFile, loadedAllFonts;"),
         ("java", "int _$, $; Commit mergeBase; List<String> includePatterns; File executable;"),
         (
             "cpp",
@@ -111,6 +121,26 @@ def test_good_names_and_exceptions(language, members):
 )
 def test_suggestions_keep_case_style_and_prefix(language, members, suggestion):
     assert [better for _, better in found(members, language)] == [suggestion]
+
+
+@pytest.mark.parametrize(
+    "declared", ["size_t", "std::size_t", "ssize_t", "long", "uint64_t", "gsize", "Count"]
+)
+@pytest.mark.parametrize("name", ["retained", "enabled"])
+def test_only_a_type_that_stands_in_for_a_boolean_is_taken_for_a_flag(declared, name):
+    (finding,) = check(f"typedef size_t Count; struct A {{ {declared} {name}; }};", "cpp")
+    assert (finding.rule, finding.suggestion) == (3, None)
+
+
+def test_a_wide_bit_field_is_no_flag():
+    assert found("unsigned enabled : 12;", "c") == [(3, None)]
+    assert found("unsigned char enabled;", "c") == [(3, "is_enabled")]
+
+
+def test_each_rule_is_one_object():
+    name = Name(Field("recycle", "int", "integer"))
+    assert [number for number, rule in RULES.items() if rule.test(name)] == [2]
+    assert (RULES[2].number, RULES[2].suggest(name)) == (2, "recycledCount")
 
 
 def test_a_suggestion_is_never_a_name_that_the_class_has():

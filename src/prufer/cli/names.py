@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,13 +10,11 @@ import click
 
 from prufer.cli import options
 from prufer.cli.console import note, progress
-from prufer.errors import OptionError, PruferError
-from prufer.files import read_text
+from prufer.files import check_output, read_text
 
 if TYPE_CHECKING:
-    from prufer.names.config import Config
-    from prufer.names.linter import Linter, Result
     from prufer.names.paper import Pipeline
+    from prufer.names.reports import Report
 
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
@@ -40,7 +39,7 @@ def _rules(context: click.Context, option: click.Parameter, given: tuple[str, ..
 )
 @click.option("--baseline", type=_FILE, help="Hide the findings that this file lists.")
 @click.option("--update-baseline", is_flag=True, help="Write today's findings to the baseline.")
-@click.option("--config", type=_FILE, help="ParseSettings. [default: the nearest pyproject.toml]")
+@click.option("--config", type=_FILE, help="The settings. [default: the nearest pyproject.toml]")
 @click.option(
     "--summary", is_flag=True, help="Give the commonest tag patterns and each rule's share."
 )
@@ -76,12 +75,9 @@ def command(
     dictionary: Path | None,
     evaluate: Path | None,
     verbose: bool,
-    language: str | None,
-    workers: int | None,
-    gitignore: bool,
     **reading: Any,
 ) -> None:
-    """Check the names of fields in Java, C, C++, C#, Go, Rust and TypeScript.
+    """Check the names of the fields of classes and structures.
 
     \b
     Rule 1  A field that is not boolean holds no present-tense verb (createMp4).
@@ -89,7 +85,7 @@ def command(
     Rule 3  A name is not only an adjective (interesting).
     Rule 4  A boolean's name holds a verb such as is, has or should (deleted does not).
 
-    A PATH is a file, a folder, a zip archive, or - for standard input. The comment
+    A PATH is a file, a folder, an archive, or - for standard input. The comment
     "prufer: ignore" or "prufer: ignore[4]" silences a line. Findings give exit status 1.
     """
     if bool(paths) == bool(evaluate):
@@ -105,38 +101,29 @@ def command(
         click.echo(evaluation.evaluate(evaluation.read_labelled(evaluate), pipeline))
         return
 
-    from prufer.adapters.settings import ParseSettings
-    from prufer.names import reports, rules
-    from prufer.names.baseline import Baseline
-    from prufer.names.config import read_config
+    from prufer.cli.tally import Tally
     from prufer.names.linter import Linter
 
-    project = read_config(config)
-    if not (baseline := baseline or project.baseline_path) and update_baseline:
-        raise OptionError("--update-baseline needs --baseline FILE, or the setting 'baseline'")
-    known = Baseline(baseline, may_be_new=update_baseline) if baseline else None
-    linter = Linter(
-        judge=pipeline or rules.judge,
-        select=(select or set(project.select) - set(project.ignore)) - ignore,
-        allow=project.allow,
-        count_patterns=summary,
-        language=language,
-        settings=ParseSettings(**reading),
+    linter = Linter.from_config(
+        config, select=select or None, ignore=ignore, baseline=baseline, judge=pipeline
     )
-    result, failed = _check(paths, linter, project, workers, gitignore=gitignore, verbose=verbose)
-    findings = result.findings
-    if known and update_baseline:
-        known.update(findings, result.paths, linter.select)
-        note(f"Wrote the findings to {baseline}.")
+    if update_baseline:
+        check_output(linter.baseline, [config, dictionary])
+    with closing(Tally(verbose=verbose)) as tally, progress("Checking") as advance:
+        report = linter.check_files(
+            paths, update_baseline=update_baseline, on_skip=tally, progress=advance, **reading
+        )
+    _note_gaps(report, paths, verbose=verbose)
+    if update_baseline:
+        note(f"Wrote the findings to {linter.baseline}.")
     if summary:
-        click.echo(result.summary(linter.select))
-        sys.exit(int(failed))
-    new = known.new_among(findings) if known else findings
-    click.echo(reports.FORMATS[form or "text"](new), nl=False)
-    hidden = f", and {len(findings) - len(new):,} in the baseline" if known else ""
-    checked = f"Files: {len(result.paths):,}. Fields: {result.fields:,}."
-    note(f"{checked} Findings: {len(new):,}{hidden}.")
-    sys.exit(int(failed or bool(new)))
+        click.echo(report.summary())
+        sys.exit(int(tally.failed(paths)))
+    click.echo(report.format(form or "text"), nl=False)
+    hidden = "" if report.hidden is None else f", and {len(report.hidden):,} in the baseline"
+    checked = f"Files: {len(report.paths):,}. Fields: {report.fields:,}."
+    note(f"{checked} Findings: {len(report.findings):,}{hidden}.")
+    sys.exit(int(tally.failed(paths) or bool(report.findings)))
 
 
 def _pipeline(template: str | None, tagger: str | None, dictionary: Path | None) -> "Pipeline":
@@ -148,38 +135,17 @@ def _pipeline(template: str | None, tagger: str | None, dictionary: Path | None)
     return pipeline
 
 
-def _check(
-    paths: tuple[str, ...],
-    linter: "Linter",
-    project: "Config",
-    workers: int | None,
-    *,
-    gitignore: bool,
-    verbose: bool,
-) -> tuple["Result", bool]:
-    """Give the result, and whether a file that was named outright failed."""
-    from prufer.cli.tally import Tally
-    from prufer.inputs.sources import find_files, shown
-    from prufer.names.linter import Result
+def _note_gaps(report: "Report", paths: tuple[str, ...], *, verbose: bool) -> None:
+    """Say which files parsed only in part, and what the check left out or took for granted."""
+    from prufer.inputs.sources import shown
 
-    tally, total, done = Tally(verbose=verbose), Result(), 0
-    found = list(find_files(paths, linter.reads, tally, gitignore=gitignore))
-    files = [file for file in found if not project.excludes(file.path)]
-    with progress("Checking") as report:
-        for count, result in linter.run(files, workers):
-            total.add(result)
-            report(done := done + count, len(files))
-    for skip in total.skips:
-        tally(skip)
-    tally.close()
-    if not total.paths and (files or not found):
-        raise PruferError("nothing came out: no source file could be checked")
     named = set(map(shown, paths))
-    for path in total.partly_parsed:
+    for path in report.partly_parsed:
         if verbose or path in named:
             note(f"{path}: part of it does not parse, and fields there may be missed")
-    if unnamed := set() if verbose else set(total.partly_parsed) - named:
+    if unnamed := set() if verbose else set(report.partly_parsed) - named:
         note(f"Files that parse only in part, which -v names: {len(unnamed):,}.")
-    if total.left_out:
-        note(f"Fields left out for words that are not in the dictionary: {total.left_out:,}.")
-    return total, tally.failed(paths)
+    if report.left_out:
+        note(f"Fields left out for words that are not in the dictionary: {report.left_out:,}.")
+    if verbose and report.preambles:
+        note(f"Prefixes taken for preambles: {', '.join(sorted(report.preambles))}.")

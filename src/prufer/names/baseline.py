@@ -1,7 +1,6 @@
 """A stored list of findings to hide. It holds no line numbers, so it survives edits."""
 
 import json
-import os
 from collections import Counter
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from prufer.errors import FormatError, PruferError
 from prufer.files import check_version, read_json, write_whole
 from prufer.names.findings import Finding
+from prufer.names.paths import relative
 
 FORMAT, VERSION = "prufer-names-baseline", 1
 _KEYS = {"path": str, "owner": str, "name": str, "rule": int}
@@ -20,6 +20,12 @@ def _is_entry(row: object) -> bool:
 
 
 class Baseline:
+    """The entries of a baseline file. Each is a path, a class, a name and a rule.
+
+    Paths are relative to the file, so that it works from any folder of any clone. A missing file
+    raises `PruferError` unless ``may_be_new`` is set, and a damaged one raises `FormatError`.
+    """
+
     def __init__(self, path: Path, *, may_be_new: bool = False) -> None:
         self.path = path
         self.entries: Counter[_Entry] = Counter()
@@ -34,29 +40,26 @@ class Baseline:
             raise FormatError(f"{path}: each of its findings needs {', '.join(_KEYS)}")
         self.entries.update(tuple(row[key] for key in _KEYS) for row in rows)
 
-    def _relative(self, path: str) -> str:
-        """Paths are kept relative to the file, so that it works from any folder of any clone."""
-        return Path(os.path.relpath(path, self.path.parent)).as_posix()
-
     def _entry(self, finding: Finding) -> _Entry:
         field = finding.field
-        return self._relative(field.path), field.owner, field.name, finding.rule
+        return relative(field.path, self.path.parent), field.owner, field.name, finding.rule
 
-    def new_among(self, findings: Iterable[Finding]) -> list[Finding]:
-        """Give the findings that no entry stands for. An entry hides one finding."""
-        left, new = self.entries.copy(), []
+    def sift(self, findings: Iterable[Finding]) -> tuple[list[Finding], list[Finding]]:
+        """Give the new findings and the listed ones. An entry stands for one finding."""
+        left = self.entries.copy()
+        new: list[Finding] = []
+        listed: list[Finding] = []
         for finding in findings:
             entry = self._entry(finding)
             left[entry] -= 1
-            if left[entry] < 0:
-                new.append(finding)
-        return new
+            (new if left[entry] < 0 else listed).append(finding)
+        return new, listed
 
     def update(
         self, findings: Iterable[Finding], checked: Iterable[str], rules: Collection[int]
     ) -> None:
         """Replace the entries of the files and rules just checked, keep the others, and save."""
-        paths = set(map(self._relative, checked))
+        paths = {relative(path, self.path.parent) for path in checked}
         self.entries = Counter(
             entry
             for entry in self.entries.elements()

@@ -1,15 +1,19 @@
-"""What a declared type says of its variable, in any of the languages."""
+"""What a declared type says of its variable.
+
+The spellings here are shared among languages, and serve `tag`, which is told no language. A
+language's `Habits` add its own.
+"""
 
 import re
 from functools import lru_cache
-from typing import Literal
 
-Kind = Literal["boolean", "callable", "integer", "collection", "text", "void", "other", "unknown"]
+from prufer.languages.habits import Habits, Kind
 
 _NOISE = re.compile(
     r"@[\w.]+(\([^)]*\))?|'\w+|\|\s*(undefined|null)\b|\w+\s*(::|\.)\s*(?=\w)|::|[&?]"
     r"|\b(const|volatile|mutable|static|struct|final|readonly|mut|dyn|impl|_Atomic)\b"
 )
+_QUOTED = re.compile(r"'(\w[\w.\[\]| ]*)'(?!\w)")
 # These hold one value, and a field of such a type is named for that value.
 _WRAPPER = re.compile(
     r"(?:atomic|Atomic|AtomicReference|optional|Optional|Option|Nullable|ThreadLocal|Lazy|Cell"
@@ -32,20 +36,23 @@ _PATTERNS: dict[Kind, str] = {
     "collection": r".*\[.*\].*|\w*(?i:list|set|vector|vec|deque|queue|array|collection|map|stack"
     r"|iterable|enumerable|dictionary)\s*<.*|\w*(List|Set|Map)|Vector",
 }
-_KINDS = [(kind, re.compile(pattern, re.DOTALL)) for kind, pattern in _PATTERNS.items()]
 _LONGEST = 300  # the kind shows in a type's outer layers, and the patterns backtrack
+_NO_HABITS = Habits()
 
 
 @lru_cache(1 << 14)
-def kind_of(declared: str | None) -> Kind:
-    """Sort a type, as written in the source, into a few kinds.
+def kind_of(declared: str | None, habits: Habits = _NO_HABITS) -> Kind:
+    """Sort a type, as the source spells it, into one of a few kinds. None gives "unknown".
 
     >>> kind_of("std::atomic<bool>"), kind_of("List<Boolean>"), kind_of("void (*)(int)")
     ('boolean', 'collection', 'callable')
     """
     if not declared:
         return "unknown"
-    bare = _NOISE.sub("", declared[:_LONGEST]).strip()
-    while wrapper := _WRAPPER.fullmatch(bare):
-        bare = (wrapper[1] or wrapper[2] or "").strip()
-    return next((kind for kind, pattern in _KINDS if pattern.fullmatch(bare)), "other")
+    spaced = " ".join(declared[:_LONGEST].split())
+    # A type in single quotes would lose its first word to the pattern for lifetimes.
+    bare = _NOISE.sub("", _QUOTED.sub(r'"\1"', spaced)).strip()
+    while wrapper := _WRAPPER.fullmatch(bare) or (bare and re.fullmatch(habits.wrappers, bare)):
+        bare = next(filter(None, wrapper.groups()), "").strip()
+    kinds = [*habits.kinds.items(), *_PATTERNS.items()]
+    return next((kind for kind, pattern in kinds if re.fullmatch(pattern, bare)), "other")

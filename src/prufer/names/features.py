@@ -10,26 +10,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from prufer.names.declared_types import Kind
-from prufer.names.lexicon import lexicon
+from prufer.languages.habits import Kind
+from prufer.names.lexicon import CLOSED_CLASS, lexicon
 
 Group = tuple[Callable[..., list[str]], *tuple[Any, ...]]
 
-_CLOSED_CLASSES = {
-    "preposition": "about above across after against along among around as at before behind below "
-    "beneath beside between beyond by during except for from in inside into near of on onto "
-    "outside over per since through thru till to toward towards under until upon versus via vs "
-    "with within without",
-    "particle": "ahead away back down off out up",
-    "determiner": "all an another any both each either every few many more much neither no some "
-    "that the these this those which",
-    "conjunction": "and because but if nor or than unless when whether while",
-    "adverb": "again already also always ever just never not now once only too twice very yet",
-    "auxiliary": "are be been can cannot could did do does dont had has have is may might must "
-    "shall should was were will would",
-}
-CLOSED_CLASS = {word: name for name, words in _CLOSED_CLASSES.items() for word in words.split()}
-_SYMBOLS = {name: name[0].upper() for name in [*_CLOSED_CLASSES, "digit"]}
+_SYMBOLS = {name: name[0].upper() for name in [*CLOSED_CLASS.values(), "digit"]}
 _SYMBOLS |= {"s": "n", "unknown": "n", "letter": "n", "z": "v"}
 _ENDS_PHRASE = ("edge", "preposition", "conjunction", "digit")
 _PLURAL = re.compile(".{2,}[^sui]s")

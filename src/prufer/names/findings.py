@@ -1,4 +1,4 @@
-"""Fields, the four rules, and what a breach of one looks like."""
+"""Fields, and what the rules find in them."""
 
 import re
 from collections.abc import Callable, Set
@@ -6,18 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from prufer.names.declared_types import Kind
+from prufer.languages.habits import Habits, Kind
 
 _SNAKE, _CAMEL = re.compile(r"[a-z0-9]{2}_[a-z0-9]"), re.compile(r"[a-z]{2}[A-Z]")
-
-RULES = {
-    1: "A field that is not boolean holds no present-tense verb.",
-    2: "A field's name is not only a verb.",
-    3: "A field's name is not only an adjective.",
-    4: "A boolean field's name holds a verb such as is, has or should.",
-}
-CONVENTIONAL = frozenset(["next", "previous", "current"])
-"""The adjectives that the paper's rule 3 allows."""
 
 
 @dataclass(frozen=True)
@@ -33,29 +24,48 @@ class Neighbours:
     @cached_property
     def snake_case_lead(self) -> int:
         """How many more of the names are in snake_case than in camelCase."""
-        names = [name for name in self.own if not name[0].isupper()]
+        names = [name for name in self.own if not name[:1].isupper()]
         return sum(bool(_SNAKE.search(name)) - bool(_CAMEL.search(name)) for name in names)
 
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """A field and its place. ``line`` and ``column`` count from 1, columns in characters."""
+    """A field of a class, and where it is declared.
+
+    >>> from prufer.names.linter import check
+    >>> field = check("class Kiln { boolean fired; }", "java")[0].field
+    >>> field.owner, field.name, field.type, field.kind, field.line, field.column
+    ('Kiln', 'fired', 'boolean', 'boolean', 1, 22)
+    """
 
     name: str
     type: str | None
+    """The type as it is declared, or as the initial value shows it, or None."""
     kind: Kind
     path: str = ""
     line: int = 1
     column: int = 1
-    language: str = "java"
+    """Lines and columns count from 1, and columns count characters."""
+    language: str = ""
     owner: str = ""
-    modifiers: frozenset[str] = frozenset()
+    """The name of the class, which is empty for an anonymous one."""
+    is_exempt: bool = False
+    """Whether the declaration makes it a constant, or gives it an inherited name."""
+    bits: int | None = None
+    """The width of a bit-field."""
+    habits: Habits = field(default_factory=Habits, repr=False, compare=False)
     neighbours: Neighbours = field(default_factory=Neighbours, repr=False, compare=False)
+    preambles: Set[str] = field(default=frozenset(), repr=False, compare=False)
+    """The prefixes of the field's project, in lower case."""
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A field that breaks a rule, why, and a better name if one follows."""
+    """A field that breaks a rule, with the reason and, if one follows, a better name.
+
+    >>> print(Finding(Field("recycle", "int", "integer"), 2, "is only a verb", "recycledCount"))
+    'recycle' is only a verb; try 'recycledCount'
+    """
 
     field: Field
     rule: int
@@ -68,7 +78,11 @@ class Finding:
 
 
 class Judgement(NamedTuple):
-    """The rules that a field breaks, and a way to get its tags, which only a summary needs."""
+    """A field's findings, and a function that gives its tags, since only a summary needs them."""
 
     findings: list[Finding]
     tags: Callable[[], tuple[str, ...]]
+
+
+Judge = Callable[[Field], Judgement | None]
+"""Applies rules to a field, or gives None to leave the field out."""

@@ -10,6 +10,22 @@ from prufer.errors import FormatError
 HEADER = "prufer lexicon 1"
 COMMANDS_HEADER = "prufer commands 1"
 
+_CLOSED_CLASSES = {
+    "preposition": "about above across after against along among around as at before behind below "
+    "beneath beside between beyond by during except for from in inside into near of on onto "
+    "outside over per since through thru till to toward towards under until upon versus via vs "
+    "with within without",
+    "particle": "ahead away back down off out up",
+    "determiner": "all an another any both each either every few many more much neither no some "
+    "that the these this those which",
+    "conjunction": "and because but if nor or than unless when whether while",
+    "adverb": "again already also always ever just never not now once only too twice very yet",
+    "auxiliary": "are be been can cannot could did do does dont had has have is may might must "
+    "shall should was were will would",
+}
+CLOSED_CLASS = {word: name for name, words in _CLOSED_CLASSES.items() for word in words.split()}
+"""The class of each function word."""
+
 
 class Entry(NamedTuple):
     """A word's row. The counts are of declared names in sixty projects."""

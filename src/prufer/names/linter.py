@@ -1,150 +1,297 @@
-"""Checking sources and files against the rules."""
+"""Checking sources and files against the naming rules."""
 
+import os
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Set
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pathspec import GitIgnoreSpec
 
 from prufer.adapters.settings import ParseSettings
 from prufer.adapters.source import Source
 from prufer.errors import OptionError, PruferError
-from prufer.inputs.skips import Skip
-from prufer.inputs.sources import InputFile, map_files, source_endings
-from prufer.languages import Language, find_language, language_of
+from prufer.files import PathLike, check_output
+from prufer.inputs.skips import PASSED_OVER, OnSkip, Skip
+from prufer.inputs.sources import InputFile, find_files, map_files, source_endings
+from prufer.languages import Language, LanguageLike, find_language, language_of
 from prufer.names import rules
-from prufer.names.fields import CHECKED, find_fields, query_of
-from prufer.names.findings import RULES, Field, Finding, Judgement
+from prufer.names.baseline import Baseline
+from prufer.names.captures import query_of
+from prufer.names.config import find_config, read_config
+from prufer.names.fields import find_fields
+from prufer.names.findings import Field, Finding, Judge
+from prufer.names.paths import relative
+from prufer.names.preambles import FirstWords, normal
+from prufer.names.reports import Report
+from prufer.names.rules import RULES
 from prufer.workers import CrashError
 
-Judge = Callable[[Field], Judgement | None]
-"""Applies rules to a field, or gives None to leave it out."""
+__all__ = ["Field", "Finding", "Linter", "Report", "check"]
 
 _SILENCER = re.compile(r"prufer: *ignore\b(?: *\[([^\]\n]*)\])?")
-_COMMONEST = 10
 
 
-@dataclass
-class Result:
-    """What checking some files gave."""
+class _Reading(NamedTuple):
+    """What a worker finds in one file. The rules wait until the project's preambles are known."""
 
-    findings: list[Finding] = field(default_factory=list)
-    patterns: Counter[tuple[str, ...]] = field(default_factory=Counter)
-    """How many fields had each sequence of tags, if that was asked for."""
-    fields: int = 0
-    left_out: int = 0
-    paths: list[str] = field(default_factory=list)
-    partly_parsed: list[str] = field(default_factory=list)
-    skips: list[Skip] = field(default_factory=list)
-
-    def add(self, other: "Result") -> None:
-        self.findings += other.findings
-        self.patterns.update(other.patterns)
-        self.fields += other.fields
-        self.left_out += other.left_out
-        self.paths += other.paths
-        self.partly_parsed += other.partly_parsed
-        self.skips += other.skips
-
-    def summary(self, selected: Iterable[int]) -> str:
-        """Give the commonest tag patterns and each rule's share of the fields."""
-
-        def row(count: int, title: str) -> str:
-            return f"{count:9,} {count / max(self.fields, 1):6.1%}  {title}"
-
-        by_rule = Counter(finding.rule for finding in self.findings)
-        lines = [row(self.fields, "Fields"), "", "Commonest tag patterns"]
-        lines += [
-            row(count, " ".join(tags)) for tags, count in self.patterns.most_common(_COMMONEST)
-        ]
-        lines += ["", "Fields that break a rule"]
-        lines += [row(by_rule[rule], f"{rule}. {RULES[rule]}") for rule in sorted(selected)]
-        lines.append(row(len({finding.field for finding in self.findings}), "Any of these"))
-        return "\n".join(lines)
+    path: str
+    fields: list[Field]
+    is_whole: bool
+    silenced: dict[int, set[str]]
+    first_words: FirstWords
 
 
-def _silenced(text: str) -> dict[int, set[str]]:
+def _silenced(text: str, language: Language) -> dict[int, set[str]]:
     """Give, by line, the rules that a comment silences."""
     silenced = {}
+    marks = language.habits.comment_marks.split()
     for number, line in enumerate(text.split("\n") if "prufer:" in text else (), 1):
-        if (match := _SILENCER.search(line)) and re.search(r"//|/\*", line[: match.start()]):
+        if (match := _SILENCER.search(line)) and any(m in line[: match.start()] for m in marks):
             silenced[number] = set(re.findall(r"\d+", match[1] or str([*RULES])))
     return silenced
 
 
+def _read(source: Source, language: Language, settings: ParseSettings, path: str) -> _Reading:
+    fields, is_whole = find_fields(source, language, settings, path)
+    silenced = _silenced(source.text, language)
+    return _Reading(path, fields, is_whole, silenced, FirstWords.of(source.text))
+
+
+def _read_files(
+    language: str | None, settings: ParseSettings, files: list[InputFile]
+) -> list[_Reading | Skip]:
+    readings: list[_Reading | Skip] = []
+    for file in files:
+        try:
+            readings.append(_read(*file.source(language, settings), settings, file.path))
+        except (PruferError, OSError) as error:
+            readings.append(Skip.of(file.path, error))
+    return readings
+
+
+def _has_query(name: str) -> bool:
+    language = language_of(name)
+    return language is not None and language.habits.package is not None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Linter:
-    """Which rules to apply, and how to read files."""
+    """The naming rules with a project's settings. `from_config` reads these from pyproject.toml.
 
-    judge: Judge = rules.judge
+    Args:
+        select: The numbers of the rules to apply.
+        allow: Names that no rule reports, with ``*`` and ``?`` as in a shell.
+        exclude: Files not to check, as patterns of a .gitignore file in ``root``.
+        root: The folder that ``exclude`` starts from.
+        preambles: The project's prefixes, such as ``git``, besides those found in the code.
+        baseline: A file that lists the findings to hide.
+        judge: What applies the rules. `prufer.names.paper.Pipeline` gives the paper's version.
+
+    Raises:
+        OptionError: For an unknown rule, a bad pattern, or one string in place of a list.
+
+    >>> linter = Linter(select=[2, 4], allow=["debug*"])
+    >>> [f.field.name for f in linter.check("class A { boolean debugged, deleted; }", "java")]
+    ['deleted']
+    """
+
     select: Collection[int] = tuple(RULES)
     allow: Collection[str] = ()
-    count_patterns: bool = False
-    language: str | None = None
-    settings: ParseSettings = field(default_factory=ParseSettings)
+    exclude: Collection[str] = ()
+    root: PathLike = "."
+    preambles: Collection[str] = ()
+    baseline: PathLike | None = None
+    judge: Judge = rules.judge
 
     def __post_init__(self) -> None:
+        for option in ("select", "allow", "exclude", "preambles"):
+            if isinstance(value := getattr(self, option), str | int):
+                raise OptionError(f"{option} is a list: use [{value!r}]")
         if not set(self.select) <= set(RULES):
-            raise OptionError(f"the rules are numbered 1 to 4, not {[*self.select]}")
-        if self.language:
-            query_of(find_language(self.language))
+            raise OptionError(f"the rules are numbered 1 to {len(RULES)}, not {[*self.select]}")
+        self._excluded  # noqa: B018 (a bad pattern is refused now)
 
-    def reads(self, name: str) -> bool:
-        """Say whether a file that is met in a folder is one to check."""
-        if self.language:
-            return source_endings(self.language)(name)
-        language = language_of(name)
-        return language is not None and language.name in CHECKED
+    @cached_property
+    def _excluded(self) -> GitIgnoreSpec:
+        try:
+            return GitIgnoreSpec.from_lines(self.exclude)
+        except ValueError as error:
+            raise OptionError(f"exclude: {error}") from None
 
-    def check(self, source: Source, language: Language, path: str = "") -> Result:
-        fields, parsed = find_fields(source, language, self.settings, path)
-        result = Result(paths=[path], partly_parsed=[] if parsed else [path])
-        silenced = _silenced(source.text)
-        for judgement in map(self.judge, fields):
+    @classmethod
+    def from_config(
+        cls, path: PathLike | None = None, *, ignore: Collection[int] = (), **settings: Any
+    ) -> "Linter":
+        """Make a linter from the table ``[tool.prufer.names]``, as the command does.
+
+        Args:
+            path: A TOML file. The default is the nearest pyproject.toml with that table, from the
+                working folder upwards. If there is none, the linter has its default settings.
+            ignore: Rules not to apply, whatever the file and ``select`` say.
+            settings: Arguments of `Linter`. Any that is not None replaces the file's setting.
+
+        Raises:
+            OptionError: If the file is not TOML, or has an unknown or a wrong setting.
+
+        >>> Linter.from_config(select=[1, 2, 3], ignore=[2]).select
+        (1, 3)
+        """
+        linter = cls()
+        if file := Path(path) if path else find_config():
+            table = read_config(file)
+            table["select"] = set(table.get("select", RULES)) - set(table.pop("ignore", ()))
+            table["baseline"] = file.parent / table["baseline"] if table.get("baseline") else None
+            try:
+                linter = cls(**table, root=file.parent)
+            except OptionError as error:
+                raise error.within(str(file)) from None
+        linter = replace(linter, **{key: v for key, v in settings.items() if v is not None})
+        return replace(linter, select=tuple(sorted(set(linter.select) - set(ignore))))
+
+    def check(self, source: str | bytes, language: LanguageLike) -> list[Finding]:
+        """Give the findings in one source, in order. It has no path, so no baseline applies.
+
+        Raises `OptionError` for a language whose fields are not known, `EncodingError` for bytes
+        that are not text, and `LimitError` for a source that is too large or too deeply nested.
+        A syntax error raises nothing: the fields that can still be read are checked.
+
+        >>> [f.suggestion for f in Linter().check("struct Bin { bool deleted; };", "c")]
+        ['is_deleted']
+        """
+        settings = ParseSettings()
+        reading = _read(Source(source, settings), find_language(language), settings, "")
+        return self._judged([reading]).findings
+
+    def check_files(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        *,
+        language: str | None = None,
+        update_baseline: bool = False,
+        workers: int | None = None,
+        gitignore: bool = True,
+        on_skip: OnSkip = lambda skip: None,
+        progress: Callable[[int, int], None] = lambda done, total: None,
+        **reading: Any,
+    ) -> Report:
+        """Check files, folders and archives, as ``prufer names`` does.
+
+        Args:
+            paths: One path or several. ``-`` is standard input.
+            language: The language of all the files. By default, each file's ending gives it.
+            update_baseline: Whether to write these findings to the baseline, which hides them.
+            workers: How many processes read a large job. The default is one for each core.
+            gitignore: Whether to pass over the files in a folder that git ignores.
+            on_skip: Is called at once with each `Skip` that the report will list.
+            progress: Is called with the number of files that are done and their total.
+            reading: ``encoding``, ``max_bytes`` and ``timeout``, as for `prufer.parse`.
+
+        Returns:
+            A `Report`. A file that cannot be read costs only itself, and is among its ``skips``.
+
+        Raises:
+            PruferError: If no file could be checked, or the baseline is missing or damaged.
+            OptionError: For a wrong argument, or a baseline that would be written over an input.
+
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = pathlib.Path(folder, "bin.go").write_text("type Bin struct { Recycle int }")
+        ...     report = Linter().check_files(folder)
+        >>> report.fields, [finding.suggestion for finding in report.findings]
+        (1, ['RecycledCount'])
+        """
+        paths = [paths] if isinstance(paths, str | os.PathLike) else [*paths]
+        settings = ParseSettings(**reading)
+        if language:
+            query_of(find_language(language))
+        wanted = source_endings(language) if language else _has_query
+        if update_baseline:
+            if not self.baseline:
+                raise OptionError("--update-baseline needs --baseline, or the setting 'baseline'")
+            check_output(self.baseline, paths, wanted)
+        known = Baseline(Path(self.baseline), may_be_new=update_baseline) if self.baseline else None
+        skips: list[Skip] = []
+
+        def skip(item: Skip) -> None:
+            skips.append(item)
+            on_skip(item)
+
+        found = list(find_files(paths, wanted, skip, gitignore=gitignore))
+        files = [f for f in found if not self._excluded.match_file(relative(f.path, self.root))]
+        readings, done = [], 0
+        for chunk, results in map_files(partial(_read_files, language, settings), files, workers):
+            if isinstance(results, CrashError):
+                results = [Skip.of(chunk[0].path, results)]
+            for result in results:
+                skip(result) if isinstance(result, Skip) else readings.append(result)
+            progress(done := done + len(chunk), len(files))
+        # pre-commit may hand over nothing but files that the settings exclude.
+        if not readings and (files or not found):
+            causes = [f" ({item})" for item in skips if item.reason not in PASSED_OVER]
+            raise PruferError("no source file could be checked" + "".join(causes[:1]))
+        report = self._judged(readings)
+        report.skips = skips
+        if known:
+            if update_baseline:
+                known.update(report.findings, report.paths, self.select)
+            report.findings, report.hidden = known.sift(report.findings)
+        return report
+
+    def _judged(self, readings: list[_Reading]) -> Report:
+        report, first_words = Report(rules=self.select), FirstWords()
+        for reading in readings:
+            first_words.add(reading.first_words)
+        given, shared = frozenset(map(normal, self.preambles)), first_words.preambles()
+        for reading in readings:
+            # A file's own preambles always count, so that checking it alone finds nothing new.
+            found = shared | reading.first_words.preambles()
+            report.preambles |= found
+            self._judge_file(reading, given | found, report)
+        return report
+
+    def _judge_file(self, reading: _Reading, preambles: Set[str], report: Report) -> None:
+        report.paths.append(reading.path)
+        if not reading.is_whole:
+            report.partly_parsed.append(reading.path)
+        for field in reading.fields:
+            judgement = self.judge(replace(field, preambles=preambles) if preambles else field)
             if judgement is None:
-                result.left_out += 1
+                report.left_out += 1
                 continue
-            result.fields += 1
-            if self.count_patterns:
-                result.patterns[judgement.tags()] += 1
-            result.findings += [
+            report.judgements.append(judgement)
+            report.findings += [
                 finding
                 for finding in judgement.findings
                 if finding.rule in self.select
-                and str(finding.rule) not in silenced.get(finding.field.line, ())
-                and not any(fnmatchcase(finding.field.name, pattern) for pattern in self.allow)
+                and str(finding.rule) not in reading.silenced.get(field.line, ())
+                and not any(fnmatchcase(field.name, pattern) for pattern in self.allow)
             ]
-        return result
-
-    def run(self, files: list[InputFile], workers: int | None) -> Iterator[tuple[int, Result]]:
-        """Give the results in order, a few files at a time, each with its number of files."""
-        for chunk, result in map_files(self._of_files, files, workers):
-            if isinstance(result, CrashError):
-                result = Result(skips=[Skip.of(chunk[0].path, result)])
-            yield len(chunk), result
-
-    def _of_files(self, files: list[InputFile]) -> Result:
-        result = Result()
-        for file in files:
-            try:
-                result.add(self.check(*file.source(self.language, self.settings), file.path))
-            except (PruferError, OSError) as error:
-                result.skips.append(Skip.of(file.path, error))
-        return result
 
 
 def check(
     source: str | bytes,
-    language: str,
+    language: LanguageLike,
     *,
     select: Collection[int] = tuple(RULES),
     judge: Judge = rules.judge,
 ) -> list[Finding]:
-    """Check the names of a source's fields. ``judge=paper.Pipeline()`` gives the paper's rules.
+    """Check the names of one source's fields, with no settings but these.
+
+    Args:
+        source: The text of a file.
+        language: Its language's name or record.
+        select: The numbers of the rules to apply.
+        judge: What applies the rules. `prufer.names.paper.Pipeline` gives the paper's version.
+
+    Returns:
+        The findings, in the source's order. The errors are those of `Linter.check`.
 
     >>> (finding,) = check("class Kiln { boolean deleted; }", "java")
     >>> finding.rule, finding.field.name, finding.suggestion
     (4, 'deleted', 'isDeleted')
     """
-    linter = Linter(judge=judge, select=select)
-    return linter.check(Source(source, linter.settings), find_language(language)).findings
+    return Linter(select=select, judge=judge).check(source, language)

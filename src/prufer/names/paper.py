@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from prufer.errors import OptionError, import_extra
-from prufer.names.findings import CONVENTIONAL, Field, Finding, Judgement
+from prufer.names.findings import Field, Finding, Judgement
 from prufer.names.lexicon import lexicon
+from prufer.names.rules.words import CONVENTIONAL
 
 PennTagger = Callable[[list[str]], Sequence[str]]
 """Gives one Penn Treebank tag for each token of a sentence."""

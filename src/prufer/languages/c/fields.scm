@@ -1,4 +1,4 @@
-; What each capture means is set out in prufer/names/fields.py.
+; prufer/languages/habits.py says what each capture means.
 [(struct_specifier body: (_)) (union_specifier body: (_))] @owner
 
 (field_declaration type: (_) @type declarator: (_) @declarator) @declaration

@@ -1,5 +1,8 @@
 """How C++ programs declare and name their fields."""
 
-from prufer.languages.habits import Habits
+from dataclasses import replace
 
-HABITS = Habits(package=__package__)
+from prufer.languages.c.naming import HABITS as C_HABITS
+
+# The styles that end a field's name with an underscore, such as Google's, use snake_case.
+HABITS = replace(C_HABITS, package=__package__, snake_case=".*_")

@@ -1,4 +1,4 @@
-; What each capture means is set out in prufer/names/fields.py.
+; prufer/languages/habits.py says what each capture means.
 (type_spec type: (struct_type)) @owner
 (field_declaration type: (struct_type) @owner)
 

@@ -2,4 +2,4 @@
 
 from prufer.languages.habits import Habits
 
-HABITS = Habits(package=__package__)
+HABITS = Habits(package=__package__, fixed_names="done", capitals_are_constants=False)

@@ -2,4 +2,8 @@
 
 from prufer.languages.habits import Habits
 
-HABITS = Habits(package=__package__)
+HABITS = Habits(
+    package=__package__,
+    exempt_modifiers=("static final",),
+    fixed_names="serialVersionUID serialPersistentFields",
+)

@@ -1,4 +1,4 @@
-; What each capture means is set out in prufer/names/fields.py.
+; prufer/languages/habits.py says what each capture means.
 [(struct_item) (union_item) (enum_variant)] @owner
 
 (field_declaration name: (_) @name type: (_) @type)

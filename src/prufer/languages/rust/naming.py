@@ -2,4 +2,4 @@
 
 from prufer.languages.habits import Habits
 
-HABITS = Habits(package=__package__)
+HABITS = Habits(package=__package__, marks="(?:r#)?_*", snake_case=".*")

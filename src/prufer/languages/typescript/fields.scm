@@ -1,4 +1,4 @@
-; What each capture means is set out in prufer/names/fields.py.
+; prufer/languages/habits.py says what each capture means.
 [(class_declaration) (abstract_class_declaration) (class) (interface_declaration)
  (type_alias_declaration)] @owner
 (type_annotation (object_type) @owner)

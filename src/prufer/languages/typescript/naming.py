@@ -1,5 +1,13 @@
 """How TypeScript programs declare and name their fields."""
 
-from prufer.languages.habits import Habits
+from dataclasses import replace
 
-HABITS = Habits(package=__package__)
+from prufer.languages.javascript.naming import HABITS as JAVASCRIPT_HABITS
+
+HABITS = replace(
+    JAVASCRIPT_HABITS,
+    package=__package__,
+    declares_types=True,
+    documented_type="",
+    exempt_modifiers=("static readonly", "override", "declare"),
+)
