@@ -11,12 +11,11 @@ import pytest
 from click.testing import CliRunner
 
 import prufer
-from prufer.adapters.settings import ParseSettings
 from prufer.cli import main
 from prufer.cli.options import SCHEME_NAMES
 from prufer.corpus import Column
-from prufer.inputs.sources import named_file
-from prufer.rows import jobs
+from prufer.rows import pipeline
+from prufer.rows.formats import json_lines
 
 CASES = Path(__file__).parents[1] / "cases"
 STORED = Path(__file__).parent / "stored"
@@ -226,12 +225,10 @@ def test_long_contexts_are_encoded_a_few_at_a_time(tmp_path, monkeypatch):
     for i in range(9):
         (tmp_path / f"table{i}.py").write_text(f"t = {list(range(40 + i))}")
     (tmp_path / "wrong.py").write_text("def (")
-    job = jobs.EncodeJob([Column("context", "context")], ParseSettings())
-    files = [named_file(str(path)) for path in sorted(tmp_path.iterdir())]
-    (whole,) = job.run(files, 1)
-    monkeypatch.setattr(jobs, "_CHUNK_TOKENS", 3000)
-    parts = list(job.run(files, 1))
-    assert max(part.rows for part in parts) == 2
+    columns, skips, later = [Column("context", "context")], [], []
+    (whole,) = pipeline.Pipeline().rows([tmp_path], columns, json_lines, skips.append)
+    monkeypatch.setattr(pipeline, "_CHUNK_TOKENS", 3000)
+    parts = list(pipeline.Pipeline().rows([tmp_path], columns, json_lines, later.append))
+    assert max(len(part.paths) for part in parts) == 2
     assert b"".join(part.data for part in parts) == whole.data
-    assert [skip for part in parts for skip in part.skips] == whole.skips != []
-    assert sum(part.size for part in parts) == whole.size
+    assert later == skips != []

@@ -25,7 +25,7 @@ def command(path: str, column: str, output: Path | None, encoding: str | None) -
     from prufer.cli.tally import Tally
     from prufer.inputs.sources import named_file
     from prufer.rows.formats import is_parquet, write_rows
-    from prufer.rows.jobs import decode_rows
+    from prufer.rows.plain import decode_rows
 
     if is_parquet(output):
         raise OptionError("trees are written as JSON Lines; give -o a .jsonl file")

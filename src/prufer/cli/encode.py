@@ -32,50 +32,35 @@ from prufer.files import check_output
 def command(
     paths: tuple[str, ...],
     schemes: tuple[str, ...],
-    unit: str,
-    labels: str,
-    subtokens: bool,
-    max_length: int | None,
     output: Path | None,
     verbose: bool,
-    language: str | None,
-    workers: int | None,
-    gitignore: bool,
-    **parsing: Any,
+    **given: Any,
 ) -> None:
     """Turn source code or plain trees into token sequences.
 
-    A PATH is a file, a folder, a zip archive, a .jsonl file of plain trees, or - for standard
-    input. Each file or function gives one row, as JSON Lines on standard output unless -o is given.
+    A PATH is a file, a folder, a zip or tar archive, a .jsonl file of plain trees, or - for
+    standard input. Each file or function gives one row, as JSON Lines on standard output unless -o
+    is given.
     """
-    from prufer.adapters.settings import ParseSettings
     from prufer.cli.tally import Tally
-    from prufer.inputs.sources import find_files, source_endings
-    from prufer.rows.columns import Column
-    from prufer.rows.formats import is_parquet, write_rows
-    from prufer.rows.jobs import EncodeJob
+    from prufer.inputs.sources import source_endings
+    from prufer.rows.formats import is_parquet, json_lines, unchanged, write_rows
+    from prufer.rows.jobs import encoded_rows, spared
 
-    shared = {"labels": labels, "subtokens": subtokens, "max_length": max_length}
-    columns = [Column.from_text(text, **shared) for text in dict.fromkeys(schemes or ["lossless"])]
-    job = EncodeJob(columns, ParseSettings(**parsing), unit, language, is_parquet(output))
-    check_output(output, paths, source_endings(language))
+    finish: Any = unchanged if is_parquet(output) else json_lines
+    check_output(output, paths, source_endings(given["language"]))
     tally, fruitful = Tally(verbose=verbose), set()
-    files = list(find_files(paths, source_endings(job.language), tally, gitignore=gitignore))
 
-    def rows() -> Iterator[Any]:
-        done, total = 0, sum(file.size for file in files)
+    def parts() -> Iterator[Any]:
         with progress("Encoding", quiet=not output and sys.stdout.isatty()) as report:
-            for result in job.run(files, workers):
-                for skip in result.skips:
-                    tally(skip)
-                fruitful.update(result.paths)
-                report(done := done + result.size, total)
-                if result.rows:
-                    yield result.data
+            wanted = schemes or "lossless"
+            for rows in encoded_rows(paths, wanted, finish, tally, progress=report, **given):
+                fruitful.update(rows.paths)
+                yield rows.data
         tally.close()
         if not fruitful:
+            unit = given["unit"]
             raise PruferError(f"nothing came out: no {unit} was found that could be encoded")
 
-    write_rows(rows(), output)
-    # A function that does not parse costs that function alone, but a plain tree is its own input.
-    sys.exit(int(tally.failed(paths, fruitful if unit == "function" else set())))
+    write_rows(parts(), output)
+    sys.exit(int(tally.failed(paths, spared(fruitful, given))))

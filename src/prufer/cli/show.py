@@ -99,10 +99,10 @@ def command(
 
 
 def _plain_trees(file: "InputFile", encoding: str | None) -> "Found":
-    from prufer.rows.jobs import trees_in
+    from prufer.rows.plain import plain_trees
 
     skips: list[Skip] = []
-    for place, tree in trees_in(file, encoding, skips.append, None):
+    for place, tree in plain_trees(file, encoding, skips.append):
         if skips:
             break
         yield place, tree, None

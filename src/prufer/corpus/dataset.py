@@ -14,11 +14,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from prufer.adapters.settings import ParseSettings, check_choice
-from prufer.corpus.recipe import Recipe, encode_codes
+from prufer.corpus.recipe import Recipe
 from prufer.corpus.splits import SPLITS
 from prufer.errors import FormatError, OptionError, PruferError
 from prufer.files import PathLike, check_version, read_json, unpacking, written_whole
 from prufer.inputs.skips import Skip
+from prufer.rows.batch import encode_codes
 from prufer.rows.columns import Column
 from prufer.rows.formats import with_plain_tokens
 from prufer.schemes import Sequences
@@ -149,7 +150,8 @@ def _work(
     task: Callable[[dict[str, Sequences], list[str]], R],
     rows: list[dict[str, str]],
 ) -> tuple[list[R], dict[int, PruferError]]:
-    batches, _, errors = encode_codes([(r["language"], r["code"]) for r in rows], columns, settings)
+    codes = [(row["language"], row["code"]) for row in rows]
+    batches, _, errors, _ = encode_codes(codes, columns, settings)
     return [] if errors else [task(batches, [row["summary"] for row in rows])], errors
 
 

@@ -4,23 +4,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from prufer.adapters.hints import other_parser
 from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.docs import doc_comment
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import errors_outside, functions_in
 from prufer.adapters.sitter.stripping import code_of, without_docstrings
 from prufer.adapters.source import Source
-from prufer.corpus.recipe import EncodedCodes, Recipe, encode_codes
+from prufer.corpus.recipe import Recipe
 from prufer.corpus.summaries import summary_of
 from prufer.errors import OptionError, PruferError
 from prufer.files import PathLike
 from prufer.inputs.skips import PASSED_OVER, OnSkip, Skip
-from prufer.inputs.sources import InputFile, find_files, map_files, source_endings
+from prufer.inputs.sources import InputFile
 from prufer.languages import Language, find_language
+from prufer.rows.batch import Batch, Encoded, encode_codes
 from prufer.rows.columns import Column
-from prufer.rows.formats import Place, arrow_table, with_plain_tokens
+from prufer.rows.formats import Place, arrow_table, unchanged, with_plain_tokens
+from prufer.rows.pipeline import Pipeline
 from prufer.subtokens import split
-from prufer.workers import CrashError
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -80,10 +82,11 @@ def examples_in(
     strict = not settings.keep_errors and settings.parser == "tree-sitter"
     if not settings.keep_errors:
         yield from (Skip.of(file.path, error) for error in errors_outside(document, functions))
+    hint = partial(other_parser, language, settings)
     directory = file.path.rpartition("/")[0] or "."
     for function in functions:
         start_line, end_line = document.lines(*function.span)
-        if strict and (error := document.error_in(function.parts)):
+        if strict and (error := document.error_in(function.parts, hint)):
             yield Skip.of(file.path, error)
             continue
         summary: str | None = ""
@@ -113,7 +116,7 @@ def prepared(
 
 def encode_examples(
     examples: Sequence[Example], columns: Sequence[Column], settings: ParseSettings, on_skip: OnSkip
-) -> EncodedCodes:
+) -> Encoded:
     """Encode examples, and report those that cannot be."""
     inputs = encode_codes([(str(e.place.language), e.code) for e in examples], columns, settings)
     for i, error in inputs.errors.items():
@@ -137,17 +140,15 @@ def function_rows(
     What cannot be read goes to ``on_skip``, and without one raises. ``reading`` is any of
     ``encoding``, ``max_bytes`` and ``timeout``.
     """
-    on_skip = on_skip or _raise
-    files = list(find_files(paths, source_endings(language), on_skip, gitignore=gitignore))
-    task = partial(_rows_of, recipe, columns, language, recipe.settings(**reading))
-    for chunk, result in map_files(task, files, workers):
-        table, skips = (
-            (None, [Skip.of(chunk[0].path, result)]) if isinstance(result, CrashError) else result
-        )
-        for skip in skips:
-            on_skip(skip)
-        if table:
-            yield with_plain_tokens(table)
+    pipeline = Pipeline(
+        settings=recipe.settings(**reading),
+        unit=partial(_add_examples, recipe),
+        language=language,
+        workers=workers,
+        gitignore=gitignore,
+    )
+    for rows in pipeline.rows(paths, columns, unchanged, on_skip or _raise):
+        yield with_plain_tokens(arrow_table(*rows.data))
 
 
 def source_rows(
@@ -159,31 +160,26 @@ def source_rows(
     if isinstance(sources, str | bytes):
         raise OptionError("pass a list of sources, not one")
     record, settings = find_language(language), recipe.settings()
-    codes = [(record.name, prepared(s, record, None, recipe, settings)[0]) for s in sources]
-    batches, _, errors = encode_codes(codes, columns, settings)
+    codes = [(record, prepared(s, record, None, recipe, settings)[0]) for s in sources]
+    batches, _, errors, _ = encode_codes(codes, columns, settings)
     if errors:
         raise errors[min(errors)].within(f"source {min(errors)}")
     return with_plain_tokens(pa.table({name: batch.to_arrow() for name, batch in batches.items()}))
 
 
-def _rows_of(
-    recipe: Recipe,
-    columns: Sequence[Column],
-    language: str | None,
-    settings: ParseSettings,
-    files: list[InputFile],
-) -> tuple["pa.Table", list[Skip]]:
-    found: list[Example | Skip] = []
-    for file in files:
+def _add_examples(
+    recipe: Recipe, batch: Batch, file: InputFile, source: Source, language: Language
+) -> Iterator[Place | Skip]:
+    for item in examples_in(file, source, language, recipe, batch.settings, labelled=False):
+        if isinstance(item, Skip):
+            yield item
+            continue
         try:
-            read = file.source(language, settings)
-            found += examples_in(file, *read, recipe, settings, labelled=False)
-        except (PruferError, OSError) as error:
-            found.append(Skip.of(file.path, error))
-    examples = [item for item in found if isinstance(item, Example)]
-    skips = [item for item in found if isinstance(item, Skip)]
-    batches, kept, _ = encode_examples(examples, columns, settings, skips.append)
-    return arrow_table([examples[i].place for i in kept], batches), skips
+            batch.add_code(item.code, language)
+        except PruferError as error:
+            yield item.failed(error)
+        else:
+            yield item.place
 
 
 def _raise(skip: Skip) -> None:

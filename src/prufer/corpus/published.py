@@ -11,8 +11,9 @@ from prufer.errors import FormatError, OptionError, PruferError
 from prufer.files import text_lines
 from prufer.inputs.skips import Skip
 from prufer.inputs.sources import InputFile
+from prufer.inputs.tables import read_rows
 from prufer.languages import find_language, language_of
-from prufer.rows.formats import Place, read_rows
+from prufer.rows.formats import Place
 
 _TABLES = (".jsonl", ".jsonl.gz", ".ndjson", ".parquet")
 _TL_CODESUM = re.compile(r"(?i)(.*)\.(code|nl|api)")

@@ -132,7 +132,7 @@ class Stager:
         skips = [one for one in found if isinstance(one, Skip)]
         examples = [one for one in found if isinstance(one, Example)]
         columns = [*self.columns, SHAPE]
-        batches, kept, _ = encode_examples(examples, columns, self.settings, skips.append)
+        batches, kept, _, _ = encode_examples(examples, columns, self.settings, skips.append)
         examples, shapes = [examples[i] for i in kept], batches.pop(SHAPE.name)
         fingerprints, passed = [], []
         for example, shape in zip(examples, shapes, strict=True):

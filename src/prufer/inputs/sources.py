@@ -1,11 +1,8 @@
-"""Finding the files in folders and zip archives, and reading them."""
+"""Finding the files in folders and archives, and reading them."""
 
-import functools
-import lzma
 import os
+import stat
 import sys
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,11 +12,20 @@ from typing import IO, TypeVar
 from prufer.adapters.parsing import check_language, language_by_content
 from prufer.adapters.settings import ParseSettings
 from prufer.adapters.source import Source, check_size
-from prufer.errors import FormatError, PruferError
+from prufer.errors import PruferError
 from prufer.files import PathLike
-from prufer.inputs.gitignore import Rules, ignores, rules_above, rules_in
-from prufer.inputs.skips import IGNORED, LINK, OTHER_TYPE, OnSkip, Skip
-from prufer.languages import PROJECT_MARKS, Language, endings_of, find_language, language_of
+from prufer.inputs.archives import ARCHIVES, Contents, members_of, undamaged
+from prufer.inputs.gitignore import Rules
+from prufer.inputs.skips import IGNORED, LINK, NOTEBOOK, OTHER_TYPE, OnSkip, Skip, skipping
+from prufer.inputs.skips import shown as shown
+from prufer.languages import (
+    PROJECT_MARKS,
+    Language,
+    LanguageLike,
+    endings_of,
+    find_language,
+    language_of,
+)
 from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
 
 R = TypeVar("R")
@@ -27,9 +33,25 @@ R = TypeVar("R")
 STDIN = "-"
 CHUNK_BYTES = 1_000_000
 _FILE_COST = 1000  # opening a file takes as long as parsing this many bytes
-_ARCHIVES = (".zip", ".jar")
-# What zipfile and gzip raise for damaged, encrypted or unsupported data, beside OSError.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeError)
+_UNREAD = {
+    ending: what
+    for endings, what in {
+        ".ipynb": "a Jupyter notebook; `jupyter nbconvert --to script` gives its code",
+        ".xlsx .xls .ods": "a spreadsheet; save it as CSV",
+        ".pkl .pickle .pt .npy .npz .h5 .arrow .feather": "binary data; save it as Parquet",
+        ".7z .rar .gz .bz2 .xz .zst .whl": "packed in a way other than zip or tar; unpack it",
+        ".pdf .doc .docx": "a document",
+        ".class .pyc .o .so .dll .exe .wasm": "compiled code",
+    }.items()
+    for ending in endings.split()
+}
+_TABLES = (".csv", ".tsv", ".parquet", ".jsonl", ".ndjson")
+
+
+class UnreadFormatError(PruferError):
+    """A file in a known format that is not read."""
+
+    reason = "format that is not read"
 
 
 class UnknownLanguageError(PruferError):
@@ -50,25 +72,19 @@ class InputFile:
     inner: str = ""
     """The path below the folder or archive that the user named; empty if they named this file."""
     project: str = ""
-    member: int | None = None
+    member: Contents | None = None
+    is_stream: bool = False
+    """Whether it is standard input or a pipe, which only this process can read."""
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """Open the file. Damage that shows while it is unpacked raises `FormatError`."""
-        try:
+        with undamaged():
             if self.location == STDIN:
                 yield sys.stdin.buffer
-            elif self.member is None:
-                with Path(self.location).open("rb") as stream:
-                    yield stream
-            else:
-                archive = _archive(
-                    self.location, Path(self.location).stat().st_mtime_ns, os.getpid()
-                )
-                with archive.open(archive.infolist()[self.member]) as stream:
-                    yield stream
-        except _DAMAGE as error:
-            raise FormatError(f"it cannot be unpacked: {error}") from None
+                return
+            with self.member.open() if self.member else Path(self.location).open("rb") as stream:
+                yield stream
 
     def read(self, max_bytes: int) -> bytes:
         """Give the bytes, refusing more than `max_bytes` whatever size the file claims."""
@@ -81,10 +97,13 @@ class InputFile:
         return data
 
     def source(
-        self, language: str | None, settings: ParseSettings, data: bytes | None = None
+        self, language: LanguageLike | None, settings: ParseSettings, data: bytes | None = None
     ) -> tuple[Source, Language]:
         """Give the text, and the language that is named or else that the ending stands for."""
+        refuse_unread_format(self.path)
         record = find_language(language) if language else language_of(self.path)
+        if record is None and self.path.lower().endswith(_TABLES):
+            raise UnreadFormatError("this is a table, not source code; `prufer dataset` reads it")
         if record is None:
             raise UnknownLanguageError("its ending names no language; pass --language")
         check_language(record, settings)
@@ -94,13 +113,13 @@ class InputFile:
         return source, record
 
 
-@functools.lru_cache(maxsize=4)
-def _archive(location: str, modified: int, process: int) -> zipfile.ZipFile:
-    """Keep archives open, since listing a large one takes as long as parsing dozens of files."""
-    return zipfile.ZipFile(location)
+def refuse_unread_format(path: str) -> None:
+    """Raise an error that names a file's format, if its ending is that of one that is not read."""
+    if what := _UNREAD.get(path[path.rfind(".") :].lower()):
+        raise UnreadFormatError(f"this format is not read: it is {what}")
 
 
-def source_endings(language: str | None) -> Callable[[str], bool]:
+def source_endings(language: LanguageLike | None) -> Callable[[str], bool]:
     """Give a test for the file names of one language, or of any."""
     if language is None:
         return lambda name: language_of(name) is not None
@@ -115,30 +134,31 @@ def find_files(
     *,
     gitignore: bool = True,
 ) -> Iterator[InputFile]:
-    """Give each file that is named, and the `wanted` ones in folders and archives, in order.
+    """Give the files in ``paths``, and the ``wanted`` ones in its folders and archives, in order.
 
     Symbolic links inside a folder are not followed: they can loop, or lead to private files.
     """
     for given in [os.fspath(path) for path in paths]:
         path = Path(given)
-        try:
+        with skipping(shown(given), on_skip):
             if given != STDIN and path.is_dir():
                 yield from _in_folder(path, wanted, on_skip, gitignore)
-            elif path.suffix.lower() in _ARCHIVES:
+            elif path.name.lower().endswith(ARCHIVES):
                 yield from _in_archive(path, wanted, on_skip)
             else:
                 yield named_file(given)
-        except (OSError, FormatError) as error:
-            on_skip(Skip.of(shown(given), error))
 
 
 def named_file(given: str) -> InputFile:
     """Give a file that the user named, or for ``-`` standard input."""
     if given == STDIN:
-        return InputFile(STDIN, STDIN, 0)
+        return InputFile(STDIN, STDIN, 0, is_stream=True)
     path = Path(given)
-    project = shown(path.parent.as_posix())
-    return InputFile(shown(given), str(path.absolute()), path.stat().st_size, "", project)
+    status, location = path.stat(), str(path.absolute())
+    is_stream = not stat.S_ISREG(status.st_mode) or location.startswith(("/dev/fd/", "/dev/stdin"))
+    return InputFile(
+        shown(given), location, status.st_size, "", shown(path.parent), None, is_stream
+    )
 
 
 def map_files(
@@ -154,67 +174,61 @@ def map_files(
 
 
 def _in_archive(path: Path, wanted: Callable[[str], bool], on_skip: OnSkip) -> Iterator[InputFile]:
-    location, label = str(path.absolute()), shown(path.as_posix())
-    try:
-        members = _archive(location, path.stat().st_mtime_ns, os.getpid()).infolist()
-    except _DAMAGE as error:
-        raise FormatError(f"it cannot be unpacked: {error}") from None
-    marked = any(member.filename.partition("/")[0] in PROJECT_MARKS for member in members)
-    for i, member in sorted(enumerate(members), key=lambda pair: pair[1].filename):
-        inner = member.filename.replace("\\", "/")  # only ever shown, so `../` does no harm
-        if inner.endswith("/"):
-            continue
-        if not wanted(inner) or inner.startswith("__MACOSX/"):
-            on_skip(Skip(f"{label}/{inner}", None, OTHER_TYPE))
+    location, label, members = str(path.absolute()), shown(path), members_of(path, wanted)
+    marked = any(member.name.partition("/")[0] in PROJECT_MARKS for member in members)
+    for name, size, contents in members:
+        inner = shown(name)
+        if isinstance(contents, str):
+            on_skip(_passed_over(f"{label}/{inner}", contents))
             continue
         project = label if marked or "/" not in inner else f"{label}/{inner.partition('/')[0]}"
-        yield InputFile(f"{label}/{inner}", location, member.file_size, inner, project, i)
+        yield InputFile(f"{label}/{inner}", location, size, inner, project, contents)
 
 
 def _in_folder(
     root: Path, wanted: Callable[[str], bool], on_skip: OnSkip, gitignore: bool
 ) -> Iterator[InputFile]:
     absolute = root.resolve()
-    prefix = "" if root == Path() else shown(root.as_posix()).rstrip("/") + "/"
-    # Each item is a file, or a folder with the rules that hold in it and its project, if known.
-    stack: list[InputFile | tuple[str, Rules, str]] = [
-        ("", rules_above(absolute) if gitignore else (), "")
+    prefix = "" if root == Path() else shown(root).rstrip("/") + "/"
+    # Each item is a file, or a folder with the rules that it inherits and its project, if known.
+    stack: list[InputFile | tuple[str, Rules | None, str]] = [
+        ("", Rules.leading_to(absolute, on_skip) if gitignore else None, "")
     ]
     while stack:
         if isinstance(item := stack.pop(), InputFile):
             yield item
             continue
         below, rules, project = item
-        try:
+        folder_label, entries = (prefix + shown(below)).rstrip("/") or ".", []
+        with skipping(folder_label, on_skip):
             entries = sorted(os.scandir(absolute / below), key=lambda entry: entry.name)
-            if gitignore and any(entry.name == ".gitignore" for entry in entries):
-                rules = (*rules_in(absolute / below), *rules)
-        except (OSError, PruferError) as error:
-            on_skip(Skip.of(prefix + shown(below).rstrip("/") if below else str(root), error))
-            continue
-        if not project and any(entry.name in PROJECT_MARKS for entry in entries):
-            project = (prefix + shown(below)).rstrip("/") or "."
-        found: list[InputFile | tuple[str, Rules, str]] = []
+        names = {entry.name for entry in entries}
+        if rules and names & {".git", ".gitignore"}:
+            rules = rules.with_own(absolute / below)
+        if not project and names & PROJECT_MARKS:
+            project = folder_label
+        top = (prefix + shown(below.partition("/")[0])).rstrip("/") or "."
+        found: list[InputFile | tuple[str, Rules | None, str]] = []
         for entry in entries:
-            inner, folder = below + entry.name, entry.is_dir(follow_symlinks=False)
+            inner, is_folder = below + entry.name, entry.is_dir(follow_symlinks=False)
             label = prefix + shown(inner)
             if entry.name == ".git":
                 continue
-            if rules and ignores(rules, Path(entry.path).as_posix() + "/" * folder):
+            if rules and rules.ignores(entry.name, is_folder=is_folder):
                 on_skip(Skip(label, None, IGNORED))
-            elif folder:
-                found.append((inner + "/", rules, project))
-            elif entry.is_symlink():
+            elif entry.is_symlink() or getattr(entry, "is_junction", bool)():  # Windows' kind
                 on_skip(Skip(label, None, LINK))
+            elif is_folder:
+                found.append((inner + "/", rules and rules.below(entry.name), project))
             elif not entry.is_file() or not wanted(entry.name):
-                on_skip(Skip(label, None, OTHER_TYPE))
+                on_skip(_passed_over(label, OTHER_TYPE))
             else:
-                top = (prefix + shown(below.partition("/")[0])).rstrip("/") or "."
-                size = entry.stat().st_size
-                found.append(InputFile(label, entry.path, size, shown(inner), project or top))
+                with skipping(label, on_skip):
+                    size = entry.stat().st_size
+                    found.append(InputFile(label, entry.path, size, shown(inner), project or top))
         stack += reversed(found)
 
 
-def shown(path: str) -> str:
-    """Spell out the bytes of a file name that are not UTF-8, which JSON and Arrow cannot hold."""
-    return os.fsencode(path).decode(errors="backslashreplace")
+def _passed_over(path: str, reason: str) -> Skip:
+    """Notebooks are counted apart, since they hold code that the user may expect to be read."""
+    return Skip(path, None, NOTEBOOK if path.lower().endswith(".ipynb") else reason)

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from prufer.errors import OptionError, PruferError
+from prufer.errors import OptionError
 from prufer.schemes import Sequences, encode_batch
 from prufer.schemes.catalogue import find_scheme
-from prufer.schemes.layout import Options, Scheme, TooLongError
+from prufer.schemes.layout import Options, Scheme
 from prufer.schemes.syntactic import LEAVES
 from prufer.trees import Forest
 
@@ -69,6 +69,10 @@ class Column:
         """Whether a small tree can give millions of tokens by default."""
         return self.scheme == "context" and "max_length" not in self.options
 
+    def encode(self, forest: Forest) -> Sequences:
+        """Give the column's tokens for each tree."""
+        return encode_batch(forest, self._scheme(), **self.options)
+
     def _scheme(self) -> Scheme:
         return LEAVES._replace(name=self.scheme) if self.is_flat else find_scheme(self.scheme)
 
@@ -83,22 +87,3 @@ def check_names(columns: Sequence[Column], taken: Sequence[str]) -> None:
     for name in names:
         if names.count(name) > 1 or not name:
             raise OptionError(f"each column needs a name of its own, and {name!r} is not one")
-
-
-def encode_columns(
-    trees: Forest, flat: Mapping[str, Forest], columns: Sequence[Column]
-) -> tuple[dict[str, Sequences], list[int], dict[int, PruferError]]:
-    """Give the columns, the trees that they hold, and the errors of those that were too long."""
-    kept = list(range(len(trees)))
-    errors: dict[int, PruferError] = {}
-    while True:
-        try:
-            batches = {}
-            for column in columns:
-                forest = flat[column.scheme] if column.is_flat else trees
-                forest = forest[kept] if errors else forest
-                batches[column.name] = encode_batch(forest, column._scheme(), **column.options)
-            return batches, kept, errors
-        except TooLongError as error:
-            cause = str(error).replace(f"tree {error.tree}", "the tree", 1)
-            errors[kept.pop(error.tree)] = TooLongError(f"{column.name}: {cause}")

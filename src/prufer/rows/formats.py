@@ -1,9 +1,8 @@
 """Token rows as JSON Lines and Parquet: a place, and a token list under each column's name."""
 
-import gzip
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, starmap
 from pathlib import Path
@@ -12,15 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import orjson
 
 from prufer.errors import FormatError, OptionError
-from prufer.files import text_lines, written_whole
-from prufer.inputs.sources import InputFile
+from prufer.files import written_whole
+from prufer.inputs.tables import VERSION_KEY
 from prufer.schemes import Sequences
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 FORMAT_VERSION = 1
-VERSION_KEY = "format_version"
 
 # JSON lets these stand raw, but terminals obey them and `str.splitlines` splits at some.
 _UNSAFE = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
@@ -59,6 +57,13 @@ def json_lines(places: Sequence[Place], batches: Mapping[str, Sequences]) -> byt
         json_line(dict(zip(keys, (*place, *tokens, FORMAT_VERSION), strict=True)))
         for place, *tokens in zip(places, *batches.values(), strict=True)
     )
+
+
+def unchanged(
+    places: list[Place], batches: Mapping[str, Sequences]
+) -> tuple[list[Place], Mapping[str, Sequences]]:
+    """Keep rows as they are for `arrow_table`, so that workers need not load pyarrow."""
+    return places, batches
 
 
 def arrow_table(places: Sequence[Place], columns: Mapping[str, Any]) -> "pa.Table":
@@ -123,46 +128,9 @@ def parquet_writer(path: Path, schema: "pa.Schema") -> Iterator[Any]:
         yield writer
 
 
-def read_rows(
-    file: InputFile, encoding: str | None = None, columns: Iterable[str] | None = None
-) -> Iterator[tuple[int, dict[str, Any] | FormatError]]:
-    """Give the line or row number and the object, or its fault, for JSON Lines or Parquet."""
-    name = file.path.lower()
-    with file.open() as stream:
-        if name.endswith(".parquet"):
-            yield from enumerate(_parquet_rows(stream, columns), 1)
-            return
-        unpacked: Any = gzip.open(stream) if name.endswith(".gz") else stream  # noqa: SIM115
-        for number, line in text_lines(unpacked, encoding):
-            try:
-                row = orjson.loads(line)
-            except orjson.JSONDecodeError as error:
-                yield number, FormatError(f"this is not a line of JSON: {error.msg}")
-            else:
-                yield (
-                    number,
-                    row if isinstance(row, dict) else FormatError("this is no JSON object"),
-                )
-
-
 def check_row_version(row: Mapping[str, Any]) -> None:
     """Refuse a row from a later release. One that states no version is taken as the first."""
     if row.get(VERSION_KEY, 1) not in range(1, FORMAT_VERSION + 1):
         raise FormatError(
             f"the format version is {row[VERSION_KEY]!r}; this release reads up to {FORMAT_VERSION}"
         )
-
-
-def _parquet_rows(stream: Any, columns: Iterable[str] | None) -> Iterator[dict[str, Any]]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        parquet = pq.ParquetFile(stream)
-        names = [name for name in parquet.schema_arrow.names if columns is None or name in columns]
-        version = (parquet.metadata.metadata or {}).get(VERSION_KEY.encode(), b"1")
-        for batch in parquet.iter_batches(batch_size=64, columns=names):
-            for row in batch.to_pylist():
-                yield row | {VERSION_KEY: int(version)}
-    except (pa.ArrowException, ValueError) as error:
-        raise FormatError(f"this is not a whole Parquet file: {error}") from None

@@ -1,179 +1,121 @@
-"""The work behind `prufer encode` and `prufer decode`."""
+"""`prufer.encode_files`, and the part of it that ``prufer encode`` shares."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
-from typing import Any, NamedTuple
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from prufer.adapters.builder import Builder
-from prufer.adapters.parsing import add_functions, builder_for, check_language
 from prufer.adapters.settings import ParseSettings
-from prufer.errors import FormatError, PruferError
-from prufer.inputs.skips import OnSkip, Skip
-from prufer.inputs.sources import STDIN, InputFile, map_files
-from prufer.languages import find_language
-from prufer.rows.columns import Column, check_names, encode_columns
-from prufer.rows.formats import (
-    FORMAT_VERSION,
-    VERSION_KEY,
-    Place,
-    check_row_version,
-    json_line,
-    json_lines,
-    read_rows,
-)
-from prufer.schemes import decode
+from prufer.errors import OptionError, PruferError
+from prufer.files import PathLike
+from prufer.inputs.reading import Progress
+from prufer.inputs.skips import OnSkip, SkipCounts, by_reason
+from prufer.inputs.tables import VERSION_KEY
+from prufer.languages import LanguageLike
+from prufer.rows.columns import Column, check_names
+from prufer.rows.formats import Place, arrow_table, unchanged, with_plain_tokens
+from prufer.rows.pipeline import Finish, Pipeline, Rows
 from prufer.schemes.catalogue import find_scheme
-from prufer.schemes.context import context_lengths
-from prufer.trees import Forest, Tree
-from prufer.trees.nodes import Nodes
-from prufer.workers import CrashError, chunked
 
-_CHUNK_NODES = 200_000
-_CHUNK_TOKENS = 10_000_000
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+R = TypeVar("R")
 
 
-class Encoded(NamedTuple):
-    """The rows of some input."""
+def encode_files(
+    paths: PathLike | Iterable[PathLike],
+    schemes: str | Sequence[str] = "lossless",
+    *,
+    on_skip: OnSkip | None = None,
+    **options: Any,
+) -> Iterator["pa.RecordBatch"]:
+    """Give the token rows of files, folders and archives as ``prufer encode`` does, in batches.
 
-    data: Any
-    """JSON Lines as bytes, or for a table the places and the columns."""
-    rows: int
-    skips: list[Skip]
-    paths: set[str]
-    """The files that gave a row."""
-    size: int = 0
-    """The bytes of source that were read."""
+    Each pyarrow batch has the fields ``path``, ``language``, ``name``, ``start_line`` and
+    ``end_line``, and a list of strings for each scheme. Files are read as batches are taken.
 
+    schemes:
+        Each is ``[NAME=]SCHEME[,OPTION=VALUE]...``, such as ``"sbt"`` or ``"ast=sbt,labels=kind"``.
+    on_skip:
+        Is called with the ``path``, ``line``, ``reason`` and ``detail``, as one named tuple, of
+        each input that fails or is passed over. Without it, failures end in one warning that counts
+        them, or in a `PruferError` if a file in ``paths`` itself failed.
+    unit:
+        ``"file"`` gives a row for each file, and ``"function"`` one for each function.
+    language:
+        That of the files in ``paths``, and the only one to take from folders. By default each
+        file's ending decides.
+    labels, subtokens, max_length:
+        As in `prufer.encode`, for every scheme.
+    parser, placeholders, keep_errors, encoding, max_bytes, timeout:
+        As in `prufer.parse`.
+    workers, gitignore, progress:
+        The number of processes, by default all cores; whether to leave out what git ignores; and a
+        function to call with the bytes that are done and their total.
 
-class _Bulky(NamedTuple):
-    """Trees with too many tokens to hold at once, to be encoded as the output takes them."""
+    A wrong option raises `OptionError` at once.
 
-    forest: Forest
-    places: list[Place]
-    skips: list[Skip]
-    lengths: list[int]
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "one.py").write_text("def one(): return 1")
+    ...     (batch,) = encode_files(folder, ["syntactic-leaves"], unit="function")
+    >>> batch["name"].to_pylist()
+    ['one']
+    """
+    paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    counts = SkipCounts()
+    parts = encoded_rows(paths, schemes, unchanged, on_skip or counts, **options)
 
+    def batches() -> Iterator["pa.RecordBatch"]:
+        fruitful: set[str] = set()
+        for rows in parts:
+            fruitful |= rows.paths
+            yield from with_plain_tokens(arrow_table(*rows.data)).to_batches()
+        if failures := counts.failures(paths, spared(fruitful, options)):
+            raise PruferError(str(failures[0]))
+        if first := next(iter(counts.first.values()), None):
+            message = f"Skipped {by_reason(counts.skipped)}; on_skip gets each. The first: {first}"
+            warnings.warn(message, stacklevel=2)
 
-@dataclass(frozen=True)
-class EncodeJob:
-    """What to make of each file."""
-
-    columns: Sequence[Column]
-    settings: ParseSettings
-    unit: str = "file"
-    language: str | None = None
-    as_table: bool = False
-
-    def __post_init__(self) -> None:
-        check_names(self.columns, [*Place._fields, VERSION_KEY])
-        for column in self.columns:
-            find_scheme(column.scheme)
-        if self.language:
-            functions = self.unit == "function"
-            check_language(find_language(self.language), self.settings, functions=functions)
-
-    def run(self, files: Iterable[InputFile], workers: int | None) -> Iterator[Encoded]:
-        """Give the rows of all files in order, a few files at a time."""
-        for are_trees, group in groupby(files, self._holds_trees):
-            if are_trees:
-                for file in group:
-                    yield from self._of_trees(file)
-                continue
-            for chunk, result in map_files(self._of_sources, list(group), workers):
-                if isinstance(result, CrashError):
-                    result = self._rows([], [], [Skip.of(chunk[0].path, result)])
-                yield from self._in_parts(result, sum(file.size for file in chunk))
-
-    def _holds_trees(self, file: InputFile) -> bool:
-        if file.path == STDIN:
-            return self.language is None
-        return not file.inner and file.path.lower().endswith((".jsonl", ".ndjson", ".jsonl.gz"))
-
-    def _of_sources(self, files: list[InputFile]) -> Encoded | _Bulky:
-        builders: list[Builder] = []  # one for each run of files in one language
-        places, skips, latest = [], [], None
-        for file in files:
-            try:
-                source, language = file.source(self.language, self.settings)
-                if language is not latest:
-                    builders.append(builder_for(latest := language, self.settings))
-                if self.unit == "file":
-                    builders[-1].add_source(source, "file")
-                    last_line = source.data.rstrip().count(b"\n") + 1
-                    places.append(Place(file.path, language.name, None, 1, last_line))
-                else:
-                    names, lines, errors = add_functions(builders[-1], source, language)
-                    for name, (first, last) in zip(names, lines, strict=True):
-                        places.append(Place(file.path, language.name, name, first, last))
-                    skips += [Skip.of(file.path, error) for error in errors]
-            except (PruferError, OSError) as error:
-                skips.append(Skip.of(file.path, error))
-        return self._rows([Forest.of(builder.trees()) for builder in builders], places, skips)
-
-    def _of_trees(self, file: InputFile) -> Iterator[Encoded]:
-        skips: list[Skip] = []
-        found = trees_in(file, self.settings.encoding, skips.append, None)
-        for chunk in chunked(found, lambda pair: len(pair[1]) + 20, _CHUNK_NODES):
-            places, trees = map(list, zip(*chunk, strict=True))
-            yield from self._in_parts(self._rows(trees, places, skips[:]))
-            skips.clear()
-        yield from self._in_parts(self._rows([], [], skips))
-
-    def _rows(
-        self, parts: Sequence[Nodes], places: list[Place], skips: list[Skip]
-    ) -> Encoded | _Bulky:
-        forest = Forest(parts)
-        if any(column.is_quadratic for column in self.columns):
-            lengths = context_lengths(forest)
-            if lengths.sum() > _CHUNK_TOKENS:
-                return _Bulky(forest, places, skips, lengths.tolist())
-        return self._encoded(forest, places, skips)
-
-    def _in_parts(self, rows: Encoded | _Bulky, size: int = 0) -> Iterator[Encoded]:
-        if isinstance(rows, _Bulky):
-            for part in chunked(range(len(rows.places)), rows.lengths.__getitem__, _CHUNK_TOKENS):
-                yield self._encoded(rows.forest[part], [rows.places[i] for i in part], [])
-            rows = self._encoded(Forest([]), [], rows.skips)
-        yield rows._replace(size=size)
-
-    def _encoded(self, forest: Forest, places: list[Place], skips: list[Skip]) -> Encoded:
-        batches, kept, errors = encode_columns(forest, {}, self.columns)
-        skips += [Skip.of(places[i].path, e, places[i].start_line) for i, e in errors.items()]
-        places = [places[i] for i in kept]
-        data = (places, batches) if self.as_table else json_lines(places, batches)
-        return Encoded(data, len(places), skips, {place.path for place in places})
+    return batches()
 
 
-def decode_rows(
-    file: InputFile, column: str, encoding: str | None, on_skip: OnSkip
-) -> Iterator[bytes]:
-    """Give the tree of each row's `lossless` tokens, with its place, as a line of JSON."""
-    for place, tree in trees_in(file, encoding, on_skip, column):
-        yield json_line(place._asdict() | tree.to_dict() | {VERSION_KEY: FORMAT_VERSION})
+def encoded_rows(
+    paths: Iterable[PathLike],
+    schemes: str | Sequence[str],
+    finish: Finish[R],
+    on_skip: OnSkip,
+    *,
+    unit: str = "file",
+    language: LanguageLike | None = None,
+    labels: str = "text",
+    subtokens: bool = False,
+    max_length: int | None = None,
+    workers: int | None = None,
+    gitignore: bool = True,
+    progress: Progress | None = None,
+    **parsing: Any,
+) -> Iterator[Rows[R]]:
+    """Check the options of `encode_files`, and give its rows as ``finish`` makes them."""
+    texts = [schemes] if isinstance(schemes, str) else dict.fromkeys(schemes)
+    shared = {"labels": labels, "subtokens": subtokens, "max_length": max_length}
+    columns = [Column.from_text(text, **shared) for text in texts]
+    if not columns:
+        raise OptionError("name at least one scheme")
+    check_names(columns, [*Place._fields, VERSION_KEY])
+    for column in columns:
+        find_scheme(column.scheme)
+    settings = ParseSettings(**parsing)
+    pipeline = Pipeline(
+        settings=settings, unit=unit, language=language, workers=workers, gitignore=gitignore
+    )
+    return pipeline.rows(paths, columns, finish, on_skip, progress)
 
 
-def trees_in(
-    file: InputFile, encoding: str | None, on_skip: OnSkip, column: str | None
-) -> Iterator[tuple[Place, Tree]]:
-    """Read plain trees, or with `column` the trees that its tokens stand for."""
-    first = True
-    try:
-        for line, row in read_rows(file, encoding, [*Place._fields, column] if column else None):
-            if first and isinstance(row, FormatError) and file.path == STDIN and not column:
-                raise FormatError(f"line {line}: {row}; for source code, pass --language")
-            if first and isinstance(row, dict) and column and column not in row:
-                raise FormatError(f"the rows have no {column!r} tokens; only lossless ones decode")
-            first = False
-            try:
-                if isinstance(row, FormatError):
-                    raise row
-                check_row_version(row)
-                if column and not isinstance(row.get(column), list):
-                    raise FormatError(f"the row has no list under {column!r}")
-                tree = decode(row[column]) if column else Tree.from_dict(row)
-                yield Place(file.path, None, None, line, line).updated(row), tree
-            except PruferError as error:
-                on_skip(Skip.of(file.path, error, line))
-    except (PruferError, OSError) as error:
-        on_skip(Skip.of(file.path, error))
+def spared(fruitful: set[str], options: Mapping[str, Any]) -> set[str]:
+    """Give the files whose skips are no failure: a function that does not parse costs only itself.
+
+    ``fruitful`` holds the files that gave a row.
+    """
+    return fruitful if options.get("unit") == "function" else set()
