@@ -1,5 +1,6 @@
 import re
 import sys
+import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
@@ -337,10 +338,21 @@ def nested(nesting, depth):
 
 
 @pytest.mark.parametrize("nesting", NESTINGS, ids=[nesting[1] for nesting in NESTINGS])
-def test_deep_input_gives_a_tree_or_a_limit_error(nesting):
+def test_deep_input_gives_a_tree(nesting):
     assert len(parse(nested(nesting, 500))) > 3
-    with pytest.raises(LimitError, match="nested too deeply"):
-        parse(nested(nesting, 11_000))
+
+
+def test_deeper_input_is_refused_even_on_a_small_stack():
+    def refused(nesting):
+        with pytest.raises(LimitError, match="nested too deeply"):
+            parse(nested(nesting, 11_000))
+
+    usual = threading.stack_size(512 * 1024)  # that of a thread on macOS
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            list(pool.map(refused, NESTINGS))
+    finally:
+        threading.stack_size(usual)
 
 
 def test_threads_do_not_disturb_each_other():

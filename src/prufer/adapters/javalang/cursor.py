@@ -4,9 +4,11 @@ javalang tries one reading after another, which takes exponential time where the
 ahead decides, and nothing is parsed twice.
 """
 
+import sys
+import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NoReturn, TypeVar
 
@@ -19,7 +21,9 @@ from prufer.errors import LimitError
 
 MAX_DEPTH = 10_000
 """The number of rules that may be open at once. A pair of parentheses opens five."""
-_RULES_A_THREAD = 80  # a rule takes up to seven frames, and Python allows a thread 1,000
+_FRAMES_A_RULE = 7  # at most
+_SHALLOW = 80  # rules that fit in Python's usual limit of 1,000 frames
+_DEEP = threading.Lock()
 _TOKENS_A_LOOK = 1000  # between two looks at the clock
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Node])
@@ -46,31 +50,23 @@ class Clock:
                 f"parsing took more than {self._seconds:.3g} s; timeout (--timeout) allows more"
             )
 
-    def in_new_thread(self, work: Callable[[], Node]) -> Node:
-        """Wait for work that is done on an empty stack, and count its time.
 
-        Raising the recursion limit instead would take it from every other thread too.
-        """
-
-        def timed() -> Node:
-            try:
-                return work()
-            finally:
-                self._deadline -= time.thread_time()
-
-        spent = time.thread_time()
-        self._deadline -= spent  # a new thread's clock starts at zero
+@contextmanager
+def _room_for_deep_input() -> Iterator[None]:
+    """Raise Python's recursion limit for a while. All threads share it, so they take turns."""
+    with _DEEP:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + MAX_DEPTH * _FRAMES_A_RULE)
         try:
-            with ThreadPoolExecutor(1) as pool:
-                return pool.submit(timed).result()
+            yield
         finally:
-            self._deadline += spent
+            sys.setrecursionlimit(limit)
 
 
 def rule(method: _Rule) -> _Rule:
     """Make a method hold to the limits, and give its node a ``span`` of token indices.
 
-    Every recursion of the grammar has to pass through one.
+    Every recursion of the grammar has to pass through one. It may take one argument.
     """
 
     def guarded(self: "Cursor", *arguments: Any) -> Node:
@@ -79,10 +75,16 @@ def rule(method: _Rule) -> _Rule:
             self.next_look = start + _TOKENS_A_LOOK
             self.clock.check()
         self.depth += 1
-        if self.depth % _RULES_A_THREAD:
-            node = method(self, *arguments)
+        if self.depth == _SHALLOW:
+            with _room_for_deep_input():
+                node = method(self, *arguments)
+        elif self.depth < MAX_DEPTH:
+            # A call with * would use the C stack, which plain calls from Python to Python do not.
+            node = method(self, arguments[0]) if arguments else method(self)
         else:
-            node = self.go_deeper(method, arguments)
+            raise LimitError(
+                'the source is nested too deeply for javalang; use parser="tree-sitter"'
+            )
         self.depth -= 1
         node.span = start, self.tokens.marker
         return node
@@ -101,13 +103,6 @@ class Cursor(Parser):  # type: ignore[misc]
         """The names of the methods called, in source order."""
         self.joined: set[int] = set()
         """The indices of the tokens that Java counts as part of the one before."""
-
-    def go_deeper(self, method: Callable[..., Node], arguments: tuple[Any, ...]) -> Node:
-        if self.depth >= MAX_DEPTH:
-            raise LimitError(
-                'the source is nested too deeply for javalang; use parser="tree-sitter"'
-            )
-        return self.clock.in_new_thread(lambda: method(self, *arguments))
 
     def illegal(self, description: str, at: None = None) -> NoReturn:
         index = self.tokens.marker
