@@ -42,7 +42,7 @@ func (k *Kiln[T]) Stoke(n ...int) (int, error) { f := func() {}; go f(); return 
 """,
     "java": """package a; import b.*;
 class Kiln<T> { boolean deleted, lit[] = {true}; static final int STOP = 1;
-  /** Builds a {@link Kiln}. */ Kiln() { this(1); }
+  /** Builds a {@link Kiln}. */ Kiln() { this(1); } void cool() {}
   /** Stokes the <b>kiln</b>.
    * @return heat */
   @Override int stoke(int... n) throws E { Runnable r = () -> {}; return "h\\u00f6t".length(); }
@@ -129,6 +129,10 @@ def test_only_a_prufer_error_comes_out(language, tmp_path, monkeypatch):
     Path(f"in/whole{ending}").write_text(SOURCES[language])
     for i in range(SOURCES_A_LANGUAGE):
         Path(f"in/{i}{ending}").write_bytes(damaged(SOURCES[language], generator))
+    for word in re.finditer(r"\w+", source := SOURCES[language]):  # each word is left out once
+        Path(f"in/at{word.start()}{ending}").write_text(
+            source[: word.start()] + source[word.end() :]
+        )
     for i, lenient in enumerate(["", "--keep-errors", "--parser javalang"]):
         if "javalang" in lenient and language != "java":
             continue
