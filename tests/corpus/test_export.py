@@ -1,8 +1,10 @@
 import json
+import os
 import sys
 from urllib.parse import unquote
 
 import pytest
+from building import build, table, write
 from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
@@ -91,7 +93,9 @@ def test_code2seq_contexts_have_three_parts_whose_bars_all_part_tokens(dataset, 
         parts = [words(part, "|") for context in contexts for part in context.split(",")]
         tree = prufer.parse(code, language)
         assert len(parts) == 3 * len(contexts) and all(map(all, parts))
-        assert list(map("|".join, parts)) == prufer.encode(tree, "paths", subtokens=True)
+        assert list(map("|".join, parts)) == prufer.encode(
+            tree, "paths", subtokens=True, sample=1000
+        )
         assert {kind for path in parts[1::3] for kind in path} <= set(tree.kinds)
         seen.update(map(tuple, parts))
     assert {("|",), ("||",), ("is", "on"), ('"| ,\u2028\x85\x0b"',), ('","',)} <= seen
@@ -110,6 +114,29 @@ def test_an_export_that_is_cut_short_leaves_nothing(dataset, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         export.to_deepcom(dataset, tmp_path / "out", progress=interrupt)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_kind_with_a_bar_stays_one_kind(tmp_path):
+    table("t.jsonl", [{"code": "int f(int a) { return a |= a | b || c; }", "summary": "Does."}])
+    export.to_code2seq(build("t.jsonl", language="java"), "export")
+    contexts = lines(tmp_path / "export/train.raw.txt")[0].split(" ")[1:]
+    kinds = {kind for context in contexts for kind in words(context.split(",")[1], "|")}
+    assert {"|", "||", "|="} <= kinds and not {"", "="} & kinds
+
+
+def test_an_empty_folder_is_replaced_as_windows_allows(dataset, tmp_path, monkeypatch):
+    def rename(source, target, real=os.rename):
+        if os.path.lexists(target):
+            raise FileExistsError(target)
+        real(source, target)
+
+    monkeypatch.setattr(os, "rename", rename)
+    monkeypatch.setattr(os, "replace", rename)
+    (tmp_path / "out").mkdir()
+    write(".out.partial/export/train.raw.txt", "left by a killed export\n")
+    export.to_code2seq(dataset, "out")
+    assert len(lines(tmp_path / "out/train.raw.txt")) == 3
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
 
 
 def test_a_folder_in_use_is_left_alone(dataset, tmp_path):

@@ -24,11 +24,12 @@ _OWN_OPTIONS = {"deepcom": {"columns", "vocabulary_size"}, "code2seq": {"sample"
     help="deepcom: an encoder's input. May be repeated. [default: Hybrid-DeepCom's code and sbt]",
 )
 @click.option("--vocabulary-size", type=int, help="deepcom: its marks included. [default: 30000]")
-@click.option("--sample", type=click.IntRange(1), help="code2seq: paths a row. [default: 200]")
+@click.option("--sample", type=click.IntRange(1), help="code2seq: paths a row. [default: 1000]")
 @options.workers
 def command(path: str, output: Path, style: str, workers: int | None, **given: Any) -> None:
     """Write a dataset as the text files that DeepCom or code2seq read."""
     from prufer.corpus import Column, Dataset, export
+    from prufer.corpus.report import spelled
 
     given = {name: value for name, value in given.items() if value not in (None, ())}
     if given.keys() - _OWN_OPTIONS[style]:
@@ -38,4 +39,4 @@ def command(path: str, output: Path, style: str, workers: int | None, **given: A
     dataset, write = Dataset(path), export.to_deepcom if style == "deepcom" else export.to_code2seq
     with progress("Exporting") as report:
         write(dataset, output, workers=workers, progress=report, **given)
-    note(f"Wrote {output}: {', '.join(f'{n:,} {split}' for split, n in dataset.sizes.items())}")
+    note(f"Wrote {output}: {spelled(dataset.sizes)}")

@@ -8,7 +8,6 @@ import click
 from prufer.cli import options
 from prufer.cli.console import progress
 from prufer.errors import counted
-from prufer.files import printable
 
 _SPLITS = ("train", "validation", "test")
 _LENGTH = click.IntRange(1, 10**9)
@@ -31,7 +30,9 @@ _LENGTH = click.IntRange(1, 10**9)
 @click.option(
     "--under", type=_LENGTH, default=200, show_default=True, help="Count what is shorter."
 )
-@click.option("--summary-under", type=_LENGTH, default=30, show_default=True, help="Likewise.")
+@click.option(
+    "--summary-under", type=_LENGTH, default=30, show_default=True, help="The same for summaries."
+)
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON object.")
 @click.option("--output", "-o", type=Path, metavar="FILE", help="Draw histograms: .svg or .png.")
 @options.workers
@@ -47,9 +48,10 @@ def command(
 ) -> None:
     """Give the lengths of a dataset's code, summaries and sequences.
 
-    They are counted from the code, so they are true lengths even where a column is capped.
+    They are counted anew, so they are true lengths even where a stored column is cut.
     """
     from prufer.corpus import Column, Dataset, stats
+    from prufer.corpus.report import spelled
 
     if output:
         from prufer.draw import charts
@@ -68,16 +70,6 @@ def command(
         click.echo(
             json.dumps({"rows": sizes, "lengths": {k: v._asdict() for k, v in rows.items()}})
         )
-        return
-    parts = ", ".join(f"{size:,} {split}" for split, size in sizes.items())
-    click.echo(f"{counted(sum(sizes.values()), 'row')}: {parts}\n")
-    left = max(len(printable(name)) for name in rows)
-    wide = max(len(f"{row.max:,.2f}") for row in rows.values()) + 2
-    click.echo(
-        " " * left + "".join(f" {head:>{wide}}" for head in ("mean", "mode", "median", "max"))
-    )
-    for name, row in rows.items():
-        click.echo(
-            f"{printable(name):{left}} {row.mean:{wide},.2f} {row.mode:{wide},} "
-            f"{row.median:{wide},.9g} {row.max:{wide},} {row.share_under:9.2%} under {row.under:,}"
-        )
+    else:
+        click.echo(f"{counted(sum(sizes.values()), 'row')}: {spelled(sizes)}\n")
+        click.echo(stats.as_text(rows))

@@ -6,7 +6,7 @@ from prufer.lazy import on_first_use
 from prufer.rows.columns import Column
 
 if TYPE_CHECKING:
-    from prufer.corpus.building import build_dataset
+    from prufer.corpus.creation import build_dataset
     from prufer.corpus.dataset import Dataset
     from prufer.corpus.examples import function_rows, source_rows
     from prufer.corpus.filters import Filters
@@ -25,7 +25,7 @@ __all__ = [
 # So that `prufer encode` loads pyarrow only for Parquet.
 __getattr__ = on_first_use(
     __name__,
-    building="build_dataset",
+    creation="build_dataset",
     dataset="Dataset",
     examples="function_rows source_rows",
     filters="Filters",

@@ -5,12 +5,12 @@ Line ``i`` of every file of a split is that split's row ``i``.
 
 import functools
 import re
+import shutil
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import quote
 
 import numpy as np
@@ -20,12 +20,13 @@ from prufer.corpus.dataset import Dataset
 from prufer.corpus.splits import SPLITS
 from prufer.corpus.stats import SUMMARY, over_rows
 from prufer.errors import OptionError
-from prufer.files import PathLike
+from prufer.files import PathLike, locked
 from prufer.rows.columns import Column, check_names
 from prufer.schemes import Sequences
+from prufer.schemes.paths import split_parts
 
 NOTHING = "<NONE>"
-"""Stands for an empty token or line, which the readers would miscount."""
+"""Is written for an empty token or line, which the other tools would miscount."""
 DEEPCOM_COLUMNS = (
     Column("code", "tokens", {"subtokens": True}),
     Column("sbt", "sbt", {"labels": "kind"}),
@@ -35,12 +36,12 @@ _DEEPCOM_SPLITS = dict(zip(SPLITS, ("train", "valid", "test"), strict=True))
 _CODE2SEQ_SPLITS = dict(zip(SPLITS, ("train", "val", "test"), strict=True))
 _MARKS = frozenset({*_DEEPCOM_MARKS, "<PAD>"})
 _UNSAFE = regex.compile(r"[,|%\p{Z}\p{Cc}\p{Cf}]+")
-# `paths` joins words and kinds with bars. A bar with no letter or digit beside it is an operator's.
-_JOINT = re.compile(r"(?<=[^\W_])\||\|(?=[^\W_])")
 
 
 def escape(token: str) -> str:
-    r"""Percent-encode what a reader would split at, or take for one of its own marks.
+    r"""Give a token with what the other tools would split it at, or take for a mark, encoded.
+
+    `urllib.parse.unquote` undoes this, except for the empty token.
 
     >>> [escape(token) for token in ("a, b", "||", "größe\u2028", "<UNK>", "")]
     ['a%2C%20b', '%7C%7C', 'größe%E2%80%A8', '%3CUNK%3E', '<NONE>']
@@ -59,7 +60,20 @@ def to_deepcom(
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> None:
-    """Write ``SPLIT/SPLIT.token.NAME`` and ``vocab.NAME`` for each column and for ``nl``."""
+    """Write a dataset into the new or empty folder ``output``, in the layout that DeepCom reads.
+
+    Each of ``columns``, and the summaries under the name ``nl``, get a ``SPLIT/SPLIT.token.NAME``
+    for each split, and a ``vocab.NAME`` of at most ``vocabulary_size`` lines. ``workers`` is the
+    number of processes, and ``progress`` is called with the rows that are done and their total.
+
+    Raises `OptionError` if ``output`` holds anything, and what `Dataset.column` raises.
+
+    >>> from prufer.corpus import build_dataset
+    >>> _ = Path("Kiln.java").write_text("/** Gives the heat. */ int maxHeat() { return 900; }")
+    >>> to_deepcom(build_dataset("Kiln.java", "data"), "deepcom")
+    >>> Path("deepcom/train/train.token.code").read_text()
+    'int max heat ( ) { return 900 ; }\\n'
+    """
     check_names(columns, ["nl", SUMMARY])
     endings = {column.name: column.name for column in columns} | {SUMMARY: "nl"}
     if odd := [name for name in endings if not re.fullmatch(r"[\w-]+", name)]:
@@ -89,12 +103,23 @@ def to_code2seq(
     dataset: Dataset,
     output: PathLike,
     *,
-    sample: int = 200,
+    sample: int = 1000,
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> None:
-    """Write ``SPLIT.raw.txt``: a target and at most ``sample`` path contexts on each line."""
-    columns = [Column("paths", "paths", {"subtokens": True, "sample": sample})]
+    """Write a dataset into the new or empty folder ``output``, as code2seq's extractors would.
+
+    Each split gets a ``SPLIT.raw.txt``, whose lines hold a target and at most ``sample`` path
+    contexts. code2seq keeps up to 1,000 of a training row's, and draws 200 of them anew each time
+    that it reads the row. The other arguments and the errors are those of `to_deepcom`.
+
+    >>> from prufer.corpus import build_dataset
+    >>> _ = Path("Kiln.java").write_text("/** Gives the heat. */ int maxHeat() { return 900; }")
+    >>> to_code2seq(build_dataset("Kiln.java", "data"), "code2seq")
+    >>> Path("code2seq/train.raw.txt").read_text().split()[:2]
+    ['gives|the|heat|.', 'int,int|integral_type|method_declaration|identifier,max|heat']
+    """
+    columns = [Column("paths", "paths", {"subtokens": True, "sample": sample, "escape": True})]
     with _folder_written_whole(output) as folder:
         files = {split: folder / f"{theirs}.raw.txt" for split, theirs in _CODE2SEQ_SPLITS.items()}
         for file in files.values():
@@ -118,7 +143,7 @@ def _code2seq_lines(batches: dict[str, Sequences]) -> list[str]:
     summaries, paths = batches[SUMMARY], batches["paths"]
     targets = _spelled(summaries, list(map(escape, summaries.vocabulary)))
     spell = functools.cache(escape)  # there are many paths, but few kinds
-    words = ["|".join(map(spell, _JOINT.split(token))) for token in paths.vocabulary]
+    words = ["|".join(map(spell, split_parts(token))) for token in paths.vocabulary]
     lines = []
     for target, tokens in zip(targets, _spelled(paths, words), strict=True):
         tokens = tokens or [NOTHING] * 3
@@ -144,9 +169,16 @@ def _folder_written_whole(path: PathLike) -> Iterator[Path]:
     target = Path(path).resolve()
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise OptionError(f"{path} is in use; name a new or empty folder")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(".partial", f".{target.name}.", target.parent) as temporary:
-        folder = Path(temporary, "export")  # the temporary folder itself is private to its owner
+    folder = target.with_name(f".{target.name}.partial") / "export"
+    with locked(folder.parent):
+        shutil.rmtree(folder, ignore_errors=True)  # what a killed export left
         folder.mkdir()
-        yield folder
-        folder.replace(target)
+        try:
+            yield folder
+            if target.exists():
+                target.rmdir()  # Windows cannot rename a folder onto another, even an empty one
+            folder.rename(target)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):  # it is gone already, unless a killed export made it
+        folder.parent.rmdir()

@@ -1,4 +1,4 @@
-"""A dataset's folder while it is built: all work is hidden, and the manifest comes last."""
+"""A dataset's folder while it is built. All work is hidden in it, and the manifest comes last."""
 
 import json
 import shutil
@@ -8,55 +8,67 @@ from typing import Any
 
 from prufer.corpus.dataset import MANIFEST, SKIPPED, Dataset
 from prufer.corpus.splits import SPLITS
-from prufer.errors import PruferError
-from prufer.files import write_whole
+from prufer.corpus.versions import changes
+from prufer.errors import FormatError, PruferError
+from prufer.files import LOCK, write_whole
 
 _WORK = ".building"
 
 
 class Folder:
-    """The output folder. It is new, empty, half built by us, or the same dataset already."""
+    """The output folder, which the caller has locked.
+
+    It must be empty, half built by an earlier command, or hold a dataset of the same settings.
+    """
 
     def __init__(self, path: Path, settings: dict[str, Any]) -> None:
         self.path, self.work = path, path.absolute() / _WORK
-        self._was_there = path.exists()
-        names = {entry.name for entry in path.iterdir()} if self._was_there else set()
-        self.finished = Dataset(path) if MANIFEST in names and set(SPLITS) <= names else None
-        if self.finished:
-            if self.finished.manifest["settings"] != json.loads(json.dumps(settings)):
-                raise self.taken("a dataset with other settings")
-        elif others := names - ({_WORK, SKIPPED, *SPLITS} if self._was_publishing() else {_WORK}):
-            raise self.taken(f"other contents ({min(others)})")
+        self._publishing = self.work / "publishing"  # shows that the files beside it are ours
+        names = {entry.name for entry in path.iterdir()} - {LOCK, _WORK}
+        self._earlier = Dataset(path) if MANIFEST in names else None
+        if self._earlier:
+            if changed := changes(self._earlier.versions, self._earlier.recipe.parser):
+                raise self._taken(f"a dataset that was built with {changed}, and still opens")
+            if self._earlier.manifest["settings"] != json.loads(json.dumps(settings)):
+                raise self._taken("a dataset with other settings")
+        elif others := names - ({SKIPPED, *SPLITS} if self._publishing.exists() else set()):
+            raise self._taken(f"other contents ({min(others)})")
 
-    def taken(self, contents: str) -> PruferError:
-        """Refuse to overwrite the folder."""
+    def is_finished(self, fingerprint: str) -> bool:
+        """Say whether this dataset is there already, with no file missing or damaged."""
+        if not self._earlier:
+            return False
+        if self._earlier.manifest["fingerprint"] != fingerprint:
+            self.discard()
+            raise self._taken("a dataset of other sources")
+        try:
+            self._earlier.check()
+        except FormatError:
+            return False
+        return True
+
+    def discard(self) -> None:
+        """Remove the staged work."""
+        shutil.rmtree(self.work)
+
+    def publish(self, manifest: dict[str, Any], skip_lists: Iterable[Path]) -> None:
+        """Move the shards that the manifest names into place, and then write the manifest."""
+        with (self.work / SKIPPED).open("wb") as skipped:
+            skipped.writelines(path.read_bytes() for path in skip_lists)
+        write_whole(self.work / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+        self._publishing.touch()
+        for split, entry in manifest["splits"].items():
+            (self.path / split).mkdir(exist_ok=True)
+            for name in entry["files"]:
+                (self.work / f"{split}-{name}").replace(self.path / split / name)
+            for shard in (self.path / split).glob("part-*.parquet"):
+                if shard.name not in entry["files"]:  # a build was killed here, with other settings
+                    shard.unlink()
+        for name in (SKIPPED, MANIFEST):
+            (self.work / name).replace(self.path / name)
+        self.discard()
+
+    def _taken(self, contents: str) -> PruferError:
         return PruferError(
             f"{self.path} already holds {contents}; remove it, or name another folder"
         )
-
-    def discard(self) -> None:
-        """Remove the work, and the folder if it was made for it."""
-        shutil.rmtree(self.work)
-        if not self._was_there:
-            self.path.rmdir()
-
-    def publish(self, manifest: dict[str, Any], skip_lists: Iterable[Path]) -> None:
-        """Move the shards that the manifest names into place."""
-        ready = self.work / "ready"
-        shutil.rmtree(ready, ignore_errors=True)
-        for split, entry in manifest["splits"].items():
-            (ready / split).mkdir(parents=True)
-            for name in entry["files"]:
-                (self.work / f"{split}-{name}").rename(ready / split / name)
-        with (ready / SKIPPED).open("wb") as skipped:
-            skipped.writelines(path.read_bytes() for path in skip_lists)
-        (self.work / "publishing").touch()
-        write_whole(ready / MANIFEST, json.dumps(manifest, indent=2) + "\n")
-        for split in SPLITS:
-            shutil.rmtree(self.path / split, ignore_errors=True)  # left by a kill just here
-        for name in (SKIPPED, *reversed(SPLITS), MANIFEST):
-            (ready / name).replace(self.path / name)
-        shutil.rmtree(self.work)
-
-    def _was_publishing(self) -> bool:
-        return (self.work / "publishing").exists()

@@ -1,41 +1,57 @@
 """Reading the field's datasets as they are published: TL-CodeSum, CodeSearchNet and any table."""
 
+import ast
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
+from prufer.corpus import tl_codesum
 from prufer.corpus.examples import Example
+from prufer.corpus.stated import later, split_in, unsettled
 from prufer.errors import FormatError, OptionError, PruferError
-from prufer.files import text_lines
 from prufer.inputs.skips import Skip
 from prufer.inputs.sources import InputFile
-from prufer.inputs.tables import read_rows
+from prufer.inputs.tables import TABLES, read_rows
 from prufer.languages import find_language, language_of
 from prufer.rows.formats import Place
 
-_TABLES = (".jsonl", ".jsonl.gz", ".ndjson", ".parquet")
-_TL_CODESUM = re.compile(r"(?i)(.*)\.(code|nl|api)")
-_SPLITS = {
-    "train": "train",
-    "training": "train",
-    "test": "test",
-    "testing": "test",
-} | dict.fromkeys(("valid", "validation", "val", "dev"), "validation")
-_OTHER_FIELDS = ("repo", "path", "func_name", "name", "language", "partition", "split")
+_Columns = Mapping[str, Sequence[str]]
+
+# The columns that published datasets use for each field. The first one that a row fills counts.
+_COLUMNS = {
+    "code": ("code", "func_code_string", "whole_func_string", "code_tokens", "func_code_tokens"),
+    # The tokens are the first paragraph, which is the published target. The string is all of it.
+    "summary": (
+        *("docstring_tokens", "func_documentation_tokens"),
+        *("docstring", "func_documentation_string", "summary"),
+    ),
+    "repo": ("repo", "repository_name", "repo_name", "repository"),
+    "path": ("path", "func_path_in_repository"),
+    "name": ("func_name", "name"),
+    "language": ("language",),
+    "split": ("partition", "split", "split_name", "data_split", "dataset_split", "set", "subset"),
+}
+_GLANCE = 65_536  # bytes
+_QUOTED = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
+
+
+class NoLanguageError(OptionError):
+    """A table whose language neither its rows nor the user state."""
+
+    reason = "no language"
 
 
 def is_published(name: str) -> bool:
     """Say whether a file's name is that of a table or of a part of TL-CodeSum."""
-    return name.lower().endswith(_TABLES) or bool(_TL_CODESUM.fullmatch(name))
+    return name.lower().endswith((*TABLES, *tl_codesum.ENDINGS))
 
 
-def split_of(file: InputFile) -> str | None:
-    """Give the split that a file's name states, or else the nearest folder's that is one."""
-    *folders, name = file.path.lower().split("/")[-max(2, file.inner.count("/") + 2) :]
-    words = (*re.findall("[a-z]+", name), *reversed(folders))
-    return next((_SPLITS[word] for word in words if word in _SPLITS), None)
+def stem_of(path: str) -> str:
+    """Give a published file's path without its ending."""
+    return re.sub(r"(?i)\.\w+(\.gz)?$", "", path)
 
 
 @dataclass(frozen=True)
@@ -46,141 +62,132 @@ class Importer:
     summary_column: str | None = None
     language: str | None = None
     encoding: str | None = None
+    resplit: bool = False
+    """Whether to ignore the splits that files and rows state."""
 
     def accepts(self, file: InputFile, others: Mapping[str, InputFile]) -> bool:
         """Say whether a file that was met in a folder is a dataset, and not just any data."""
-        if part := _TL_CODESUM.fullmatch(file.path):
-            return ".token" in part[1].lower() or all(
-                f"{part[1]}.{ending}".lower() in others for ending in ("code", "nl")
-            )
-        with suppress(PruferError, OSError):
-            for _, row in read_rows(file, self.encoding, self._columns()):
-                wanted = {self.code_column or "code", self.summary_column or "docstring"}
-                if isinstance(row, dict):
-                    return wanted <= row.keys()
-        return True  # it is damaged or empty, which reading it will report
-
-    def read(self, file: InputFile, others: Mapping[str, InputFile]) -> Iterator[Example | Skip]:
-        """Give a file's examples. `others` holds the published files by lower-cased path."""
+        if file.path.lower().endswith(tl_codesum.ENDINGS):
+            return tl_codesum.is_part(file, others)
+        columns, damaged = self._columns(), False
         try:
-            if not (part := _TL_CODESUM.fullmatch(file.path)):
-                yield from self._table(file)
-            elif part[2].lower() == "code":
-                yield from self._tl_codesum(file, part[1], others)
-            elif f"{part[1]}.code".lower() not in others:
-                raise FormatError("name the .code file that this one belongs to")
+            for _, row in read_rows(file, self.encoding, [*columns["code"], *columns["summary"]]):
+                if isinstance(row, FormatError):
+                    damaged = True
+                elif not _lacking(row, columns) and _text(row, columns["code"]):
+                    return True
+        except OSError:
+            return True
+        except PruferError:
+            damaged = True
+        # Reading a damaged dataset reports it. But most damaged JSON is a setting with comments.
+        return damaged and (
+            not file.path.lower().endswith((".json", ".csv", ".tsv")) or _mentions(file, columns)
+        )
+
+    def read(
+        self, file: InputFile, split: str | None, others: Mapping[str, InputFile]
+    ) -> Iterator[Example | Skip]:
+        """Give a file's examples, with the split that its path states unless they state a later.
+
+        `others` holds all published files of the build by their lower-cased paths.
+        """
+        split = None if self.resplit else split
+        try:
+            if file.path.lower().endswith(tl_codesum.ENDINGS):
+                yield from tl_codesum.read(file, split, others, self.encoding)
+            else:
+                yield from self._table(file, split)
         except OptionError:
             raise
         except (PruferError, OSError) as error:
             yield Skip.of(file.path, error)
 
-    def _columns(self) -> list[str]:
-        summaries = [self.summary_column] if self.summary_column else ["docstring", "summary"]
-        return [self.code_column or "code", *summaries, *_OTHER_FIELDS]
+    def _columns(self) -> _Columns:
+        named = {"code": self.code_column, "summary": self.summary_column}
+        return {**_COLUMNS, **{field: [name] for field, name in named.items() if name}}
 
-    def _table(self, file: InputFile) -> Iterator[Example | Skip]:
-        code_key, split = self.code_column or "code", split_of(file)
-        for line, row in read_rows(file, self.encoding, self._columns()):
+    def _table(self, file: InputFile, split: str | None) -> Iterator[Example | Skip]:
+        columns = self._columns()
+        values: dict[
+            bool, str
+        ] = {}  # a value of the split field that is known, and one that is not
+        for line, row in read_rows(file, self.encoding, list(chain(*columns.values()))):
             if isinstance(row, FormatError):
                 yield Skip.of(file.path, row, line)
-                continue
-            summary_key = self.summary_column or ("docstring" if "docstring" in row else "summary")
-            if missing := [key for key in (code_key, summary_key) if key not in row]:
-                hint = (
-                    "code_column and summary_column (--code-column, --summary-column) name others"
+            elif lacking := _lacking(row, columns):
+                field = lacking[0]
+                detail = (
+                    f"line {line} has no {' or '.join(map(repr, columns[field]))}; "
+                    f"{field}_column (--{field}-column) names another column"
                 )
-                yield Skip(
-                    file.path, line, "no such column", f"line {line} has no {missing[0]!r}; {hint}"
-                )
+                yield Skip(file.path, line, "no such column", detail)
             else:
-                yield self._record(file, line, row, row[code_key], row[summary_key], split)
+                fields = {field: _text(row, names) for field, names in columns.items()}
+                value = "" if self.resplit else fields["split"]
+                if value:
+                    values[split_in(value) is not None] = value
+                if len(values) > 1:
+                    raise unsettled(
+                        f"{file.path} has the split {values[True]!r}, and at least one "
+                        f"that is unknown, {values[False]!r}"
+                    )
+                yield self._example(file, line, fields, later(split_in(value), split))
 
-    def _record(
-        self,
-        file: InputFile,
-        line: int,
-        row: dict[str, Any],
-        code: Any,
-        summary: Any,
-        split: str | None,
+    def _example(
+        self, file: InputFile, line: int, fields: dict[str, str], split: str | None
     ) -> Example | Skip:
-        text = {
-            key: row[key] for key in _OTHER_FIELDS if isinstance(row.get(key), str) and row[key]
-        }
-        if not isinstance(code, str) or not code.strip():
+        if not fields["code"].strip():
             return Skip(file.path, line, "no code")
-        by_ending = language_of(text.get("path", ""))
-        name = text.get("language") or self.language or (by_ending and by_ending.name)
+        path, repo, function = fields["path"].replace("\\", "/"), fields["repo"], fields["name"]
+        by_ending = language_of(path)
+        name = fields["language"] or self.language or (by_ending and by_ending.name)
         if not name:
-            raise OptionError(f"{file.path}: line {line} states no language; pass --language")
+            raise NoLanguageError(f"{file.path}: line {line} states no language; pass --language")
         try:
             language = find_language(name).name
         except PruferError:
             return Skip(file.path, line, "unknown language", f"line {line}: {name!r}")
         if self.language and language != find_language(self.language).name:
             return Skip(file.path, line, "other language")
-        function = text.get("func_name") or text.get("name")
-        own_name = re.split(r"[.#]|::", function)[-1] if function else None
-        project = text.get("repo", f"{file.path}:{line}")
-        folder = (
-            f"{text.get('repo', '')}/{text['path']}".rpartition("/")[0] if "path" in text else ""
-        )
+        origin = f"{file.path}:{line}"
+        folder = f"{repo}/{path}".rpartition("/")[0].strip("/") if path else ""
         return Example(
-            Place(file.path, language, own_name or None, line, line),
-            code,
-            summary if isinstance(summary, str) else "",
-            project,
-            folder.strip("/") or project,
-            _SPLITS.get((text.get("partition") or text.get("split", "")).lower(), split),
-            origin=f"{file.path}:{line}",
-            published=Place(text["path"], language, function, None, None)
-            if "path" in text
-            else None,
+            Place(file.path, language, re.split(r"[.#]|::", function)[-1] or None, line, line),
+            fields["code"],
+            fields["summary"],
+            repo or origin,
+            folder or repo or origin,
+            split,
+            origin=origin,
+            published=Place(path, language, function or None, None, None) if path else None,
         )
 
-    def _tl_codesum(
-        self, file: InputFile, stem: str, others: Mapping[str, InputFile]
-    ) -> Iterator[Example | Skip]:
-        def beside(ending: str) -> InputFile:
-            # A file that was named outright has its companions beside it on disk.
-            ending = ending.upper() if file.path.endswith("CODE") else ending
-            nearby = replace(file, path=f"{stem}.{ending}", location=file.location[:-4] + ending)
-            return others.get(nearby.path.lower(), nearby)
 
-        def by_id(part: InputFile) -> dict[str, tuple[int, str] | None]:
-            found: dict[str, tuple[int, str] | None] = {}
-            with part.open() as stream:
-                for line, text in text_lines(stream, self.encoding):
-                    key, tab, value = text.partition("\t")
-                    if not tab and not key.strip().isdecimal():
-                        raise FormatError(
-                            f"line {line} of {part.path} is not an id, a tab and text"
-                        )
-                    found[key.strip()] = None if key.strip() in found else (line, value.strip())
-            return found
+def _lacking(row: dict[str, Any], columns: _Columns) -> list[str]:
+    return [field for field in ("code", "summary") if row.keys().isdisjoint(columns[field])]
 
-        try:
-            summaries = by_id(beside("nl"))
-        except FileNotFoundError:
-            raise FormatError(f"its summaries, {beside('nl').path}, are missing") from None
-        calls = None
-        with suppress(FileNotFoundError):
-            calls = by_id(beside("api"))
-        split, seen = split_of(file), set()
-        with file.open() as stream:
-            for line, text in text_lines(stream, self.encoding):
-                key, _, code = (part.strip() for part in text.partition("\t"))
-                summary = summaries.get(key, (0, ""))
-                if key in seen or summary is None:
-                    yield Skip(file.path, line, "repeated id", f"line {line}: id {key}")
-                elif not code:
-                    yield Skip(file.path, line, "no code")
-                else:
-                    api = None if calls is None else (calls.get(key) or (0, ""))[1].split()
-                    group = f"{file.path}:{line}"
-                    place = Place(file.path, "java", None, line, line)
-                    yield Example(place, code, summary[1], group, group, split, api, key)
-                seen.add(key)
-        for key, entry in summaries.items():
-            if key not in seen:
-                yield Skip(beside("nl").path, entry and entry[0], "no code", f"id {key}")
+
+def _mentions(file: InputFile, columns: _Columns) -> bool:
+    """Say whether the start of a file has the names of a code column and of a summary column."""
+    with suppress(PruferError), file.open() as stream:
+        head = stream.read(_GLANCE).replace(b"\0", b"").lower()  # UTF-16 has a 0 beside each letter
+        return all(
+            any(name.lower().encode() in head for name in columns[field])
+            for field in ("code", "summary")
+        )
+    return True
+
+
+def _text(row: dict[str, Any], names: Sequence[str]) -> str:
+    """Give the first of these columns that holds text or a list of tokens, or else ""."""
+    for name in names:
+        value = row.get(name)
+        if isinstance(value, str) and name.endswith("_tokens") and value[:2] in ("['", '["', "[]"):
+            with suppress(SyntaxError, ValueError):  # a CSV file holds a list as Python prints it
+                value = list(map(ast.literal_eval, _QUOTED.findall(value)))
+        if isinstance(value, list) and all(isinstance(token, str) for token in value):
+            return " ".join(value)
+        if isinstance(value, str) and value:
+            return value
+    return ""

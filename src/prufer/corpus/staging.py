@@ -1,51 +1,56 @@
-"""The two tasks that build a dataset. They run alike in a pool and on a cluster.
+"""The tasks that build a dataset. They run alike in this process, in a pool and on a cluster.
 
-`Stager.stage` turns a chunk of input into a staged part, named by its content and the settings, so
-that a build which was cut short finds it again. `write_shards` sorts parts into the splits.
+`Stager.stage` turns a chunk of input into a *part*: a file of finished rows that have no split yet.
+It is named by its content, the settings and the software's versions, so that a build which was cut
+short finds it again. `near_copies` searches all parts, and `write_shards` sorts them into splits.
 """
 
+import functools
 import hashlib
 import json
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from prufer.adapters.parsing import check_language
 from prufer.adapters.settings import ParseSettings
+from prufer.corpus.copies import NearCopies, fingerprints, sketched, structures
 from prufer.corpus.examples import Example, encode_examples, examples_in, name_as_summary, prepared
 from prufer.corpus.filters import Filters
 from prufer.corpus.items import Item
 from prufer.corpus.recipe import Recipe
-from prufer.corpus.splits import DROPPED, SPLITS, UNSPLIT
+from prufer.corpus.splits import DROPPED, GIVEN, NEAR_COPY, SPLITS, TEST, VALIDATION
+from prufer.corpus.versions import changes
 from prufer.errors import PruferError
 from prufer.files import write_whole, written_whole
 from prufer.inputs.skips import Skip
 from prufer.inputs.sources import InputFile
-from prufer.jit import Ints
+from prufer.jit import Ints, Longs
 from prufer.languages import find_language
 from prufer.rows.columns import SHAPE, Column
 from prufer.rows.formats import arrow_table, json_line, parquet_writer
 
-KEYS = ["_fingerprint", "_project", "_directory", "_file", "_split"]
+_NAMES = ["language", "_source", "_project", "_directory", "_file"]
+_NUMBERS = ["_split", "_fingerprint", "_structure"]
+RESERVED = [*_NAMES[1:], *_NUMBERS, "_grams", "_sketch", "_path", "_line", "_tokens", SHAPE.name]
+"""The names of a part's own columns, which a dataset's columns cannot take."""
 IMPORTED = ["origin", "api_published"]
-"""Fields that a dataset has only if a published source fills them."""
+"""The fields that a dataset has only if a published source fills them."""
 
 
 class Part(NamedTuple):
-    """All that comes back from a worker."""
+    """All that a worker sends back about a part."""
 
     name: str
     keys: pa.Table
-    """The `KEYS` of each row."""
+    """What `prufer.corpus.splits.plan` needs to know of each row."""
     skipped: Counter[str]
-    languages: list[str]
     imported: list[str]
 
 
@@ -55,6 +60,8 @@ class Stager:
 
     folder: Path
     signature: str
+    """All settings, as text."""
+    versions: tuple[tuple[str, str], ...]
     recipe: Recipe
     columns: Sequence[Column]
     filters: Filters
@@ -62,30 +69,25 @@ class Stager:
     language: str | None
 
     def stage(self, items: list[Item]) -> Part:
-        """Make the part for these items, unless it is there."""
-        contents = [self._read(item) for item, _ in items]
-        digest = hashlib.sha256(self.signature.encode())
-        for (item, split), content in zip(items, contents, strict=True):
-            named = (item.path, item.inner, item.project) if isinstance(item, InputFile) else item
+        """Make the part for these items, unless it is there already."""
+        _check_versions(self.versions, self.recipe.parser)
+        contents = [self._read(item.content) for item in items]
+        digest = hashlib.sha256(ascii((self.signature, self.versions)).encode())
+        for (one, *rest), content in zip(items, contents, strict=True):
+            named = (one.path, one.inner, one.project) if isinstance(one, InputFile) else one
             data = content if isinstance(content, bytes) else repr(content).encode()
-            digest.update(ascii((named, split, len(data))).encode())
+            digest.update(ascii((named, rest, len(data))).encode())
             digest.update(data)
         path = self.folder / f"{digest.hexdigest()[:32]}.arrow"
-        if not path.exists():
-            found: list[Example | Skip] = []
-            for (item, split), content in zip(items, contents, strict=True):
-                for one in self._examples(item, content):
-                    found.append(
-                        one._replace(split=split) if split and isinstance(one, Example) else one
-                    )
-            self._write(path, found)
-        table = _open(path)
-        skipped = Counter(json.loads(table.schema.metadata[b"skipped"]))
-        keys = table.select(KEYS).replace_schema_metadata()
-        languages = pc.unique(table["language"]).to_pylist()
-        imported = [name for name in IMPORTED if table[name].null_count < len(table)]
-        # `take` makes a copy, so that the mapped file is let go.
-        return Part(path.stem, keys.take(np.arange(len(keys))), skipped, languages, imported)
+        with suppress(OSError, pa.ArrowException):  # it is new, or a crash of the system cut it
+            return _part(path)
+        found = [self._examples(i.content, data) for i, data in zip(items, contents, strict=True)]
+        self._write(path, items, found)
+        return _part(path)
+
+    def crashed(self, item: Item, error: PruferError) -> Part:
+        """Make the part for an item that kills its worker."""
+        return self.stage([Item(_skip_of(item.content, error))])
 
     def _read(self, item: InputFile | Example | Skip) -> bytes | Skip | None:
         if not isinstance(item, InputFile):
@@ -114,7 +116,7 @@ class Stager:
                 examples_in(item, source, language, self.recipe, self.settings, labelled=True)
             )
         except PruferError as error:
-            return [skip_of(item, error)]
+            return [_skip_of(item, error)]
 
     def _published(self, example: Example) -> Example | Skip:
         language = find_language(str(example.place.language))
@@ -128,17 +130,22 @@ class Stager:
             return example.skipped("no name" if by_name else "no summary")
         return example._replace(place=example.place._replace(name=name), code=code, summary=summary)
 
-    def _write(self, path: Path, found: list[Example | Skip]) -> None:
-        skips = [one for one in found if isinstance(one, Skip)]
-        examples = [one for one in found if isinstance(one, Example)]
-        columns = [*self.columns, SHAPE]
-        batches, kept, _, _ = encode_examples(examples, columns, self.settings, skips.append)
-        examples, shapes = [examples[i] for i in kept], batches.pop(SHAPE.name)
-        fingerprints, passed = [], []
-        for example, shape in zip(examples, shapes, strict=True):
-            text = "\0".join([str(example.place.language), *shape])
-            fingerprints.append(hashlib.blake2b(text.encode(), digest_size=16).digest())
-            reason = self.filters.against_lengths(len(shape), len(example.summary.split()))
+    def _write(self, path: Path, items: list[Item], found: list[list[Example | Skip]]) -> None:
+        skips = [one for ones in found for one in ones if isinstance(one, Skip)]
+        pairs = [
+            (item, one)
+            for item, ones in zip(items, found, strict=True)
+            for one in ones
+            if isinstance(one, Example)
+        ]
+        plain = (c for c in self.columns if c.scheme == "tokens" and not c.options)
+        tokens = next(plain, Column("_tokens", "tokens"))
+        columns = list(dict.fromkeys([*self.columns, tokens, SHAPE]))
+        encoded = encode_examples([e for _, e in pairs], columns, self.settings, skips.append)
+        items, examples = [pairs[i][0] for i in encoded.kept], [pairs[i][1] for i in encoded.kept]
+        shapes, passed = encoded.batches.pop(SHAPE.name), []
+        for example, length in zip(examples, shapes.lengths.tolist(), strict=True):
+            reason = self.filters.against_lengths(length, len(example.summary.split()))
             passed.append(reason is None)
             if reason:
                 skips.append(example.skipped(reason))
@@ -146,21 +153,72 @@ class Stager:
             name: pa.array([getattr(e, name.lstrip("_")) for e in examples], pa.string())
             for name in ("code", "summary", "origin", "_project", "_directory", "_file")
         }
-        splits = [SPLITS.index(e.split) if e.split else UNSPLIT for e in examples]
+        grams, sketches = sketched(encoded.batches[tokens.name])
         others = {
             "api_published": pa.array([e.api_published for e in examples], pa.list_(pa.string())),
-            "_fingerprint": pa.array(fingerprints, pa.binary(16)),
             "_path": pa.array([e.place.path for e in examples], pa.string()),
             "_line": pa.array([e.place.start_line for e in examples], pa.int32()),
-            "_split": pa.array(splits, pa.int32()),
+            "_source": pa.array([item.source for item in items], pa.string()),
+            "_split": pa.array([GIVEN[item.split] for item in items], pa.int32()),
+            "_fingerprint": pa.array(fingerprints(shapes)),
+            "_structure": pa.array(structures(encoded.trees)),
+            "_grams": grams,
+            "_sketch": sketches,
         }
-        table = arrow_table([e.published or e.place for e in examples], texts | batches | others)
+        places = [e.published or e.place for e in examples]
+        table = arrow_table(places, texts | encoded.batches | others)
         table = table if all(passed) else table.filter(pa.array(passed))
         counts = Counter(skip.reason for skip in skips)
         table = table.replace_schema_metadata({"skipped": json.dumps(counts)})
         write_whole(path.with_suffix(".skipped"), skip_lines(skips))
-        with written_whole(path) as partial, pa.ipc.new_file(str(partial), table.schema) as writer:
+        with (
+            written_whole(path) as partial,
+            pa.OSFile(str(partial), "wb") as sink,
+            pa.ipc.new_file(sink, table.schema) as writer,
+        ):
             writer.write_table(table)
+
+
+@functools.cache
+def _check_versions(versions: tuple[tuple[str, str], ...], parser: str) -> None:
+    if changed := changes(dict(versions), parser):
+        raise PruferError(f"a worker has other versions than this command, which has {changed}")
+
+
+def _part(path: Path) -> Part:
+    path.with_suffix(".skipped").stat()
+    table = _open(path)
+    # Both calls copy, so that the mapped file is let go.
+    keys = {name: table[name].dictionary_encode() for name in _NAMES}
+    keys |= {name: table[name].take(np.arange(len(table))) for name in _NUMBERS}
+    skipped = Counter(json.loads(table.schema.metadata[b"skipped"]))
+    imported = [name for name in IMPORTED if table[name].null_count < len(table)]
+    return Part(path.stem, pa.table(keys), skipped, imported)
+
+
+class Search(NamedTuple):
+    """A search for near copies in all parts."""
+
+    parts: list[Path]
+    fates: Ints
+    exact: Longs
+    """The rows that are already known to equal a row of an earlier split."""
+    keep: bool
+    """Whether near copies stay in their split, where later rows may resemble them in turn."""
+
+
+def near_copies(searches: list[Search]) -> list[int]:
+    """Give the validation and test rows that are near copies of a row in an earlier split."""
+    ((parts, fates, exact, keep),) = searches
+    table = pa.concat_tables(_open(path).select(["_grams", "_sketch"]) for path in parts)
+    search, fates, found = NearCopies(table["_grams"], table["_sketch"]), fates.copy(), []
+    for split in (VALIDATION, TEST):
+        later = fates == split
+        later[exact] = False
+        found += search.among(later, fates < split)
+        if not keep:
+            fates[found] = NEAR_COPY
+    return found
 
 
 class Shard(NamedTuple):
@@ -186,6 +244,7 @@ def write_shards(shards: list[Shard]) -> None:
             for name, fates in shard.parts:
                 table = _open(shard.folder / f"{name}.arrow").replace_schema_metadata()
                 table = table.append_column("group", table[f"_{shard.group_by}"])
+                table = table.select([*shard.fields, "_path", "_line"])
                 for fate in np.unique(fates).tolist():
                     rows = table if (fates == fate).all() else table.filter(pa.array(fates == fate))
                     if fate in DROPPED:
@@ -202,7 +261,7 @@ def write_shards(shards: list[Shard]) -> None:
         write_whole(shard.path("dropped"), skip_lines(dropped))
 
 
-def skip_of(item: InputFile | Example | Skip, error: PruferError) -> Skip:
+def _skip_of(item: InputFile | Example | Skip, error: PruferError) -> Skip:
     """Describe the error that cost an item."""
     if isinstance(item, Example):
         return item.failed(error)
@@ -215,7 +274,8 @@ def skip_lines(skips: list[Skip]) -> bytes:
 
 
 def _open(path: Path) -> pa.Table:
-    return pa.ipc.open_file(pa.memory_map(str(path))).read_all()
+    with pa.memory_map(str(path)) as file:  # the mapping lasts as long as the table
+        return pa.ipc.open_file(file).read_all()
 
 
 def _without_unused_tokens(table: pa.Table) -> pa.Table:

@@ -1,4 +1,3 @@
-import gzip
 import json
 import os
 import signal
@@ -11,10 +10,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from click.testing import CliRunner
+from building import build, command, contents, method, projects, rows, write
 
 import prufer
-from prufer.cli import main
 from prufer.corpus import (
     Column,
     Dataset,
@@ -25,57 +23,10 @@ from prufer.corpus import (
     source_rows,
     staging,
 )
-from prufer.corpus.splits import SPLITS
+from prufer.corpus.items import Item
 
 CASES = Path(__file__).parents[1] / "cases"
 BIN = Path(sys.executable).parent
-
-
-@pytest.fixture(autouse=True)
-def in_tmp(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def write(name, content, encoding="utf-8"):
-    (path := Path(name)).parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content.encode(encoding))
-    return path
-
-
-def method(name, body="return 1;"):
-    return f"/** Gives the {name}. */\nint {name}() {{ {body} }}\n"
-
-
-def projects(count=20, files=2, padding=0):
-    for p in range(count):
-        for f in range(files):
-            methods = "".join(method(f"m{p}x{f}x{i}") for i in range(3))
-            write(f"in/p{p}/d{f}/A.java", f"class A {{\n{methods}}}\n//{'.' * padding}")
-    return "in"
-
-
-def build(sources, output="out", **options):
-    with ThreadPoolExecutor(2) as executor:
-        dataset = build_dataset(sources, output, executor=executor, **options)
-    manifest = dataset.manifest
-    assert manifest["found"] == manifest["written"] + sum(manifest["skipped"].values())
-    assert manifest["written"] == len(rows(dataset))
-    assert len(list(dataset.skips())) == sum(manifest["skipped"].values())
-    return dataset
-
-
-def rows(dataset):
-    return [row | {"split": split} for split in SPLITS for row in dataset.read(split).to_pylist()]
-
-
-def contents(folder):
-    return {
-        str(p.relative_to(folder)): p.read_bytes() for p in Path(folder).rglob("*") if p.is_file()
-    }
-
-
-def command(*arguments):
-    return CliRunner().invoke(main, ["dataset", *map(str, arguments)], catch_exceptions=False)
 
 
 def test_the_cases():
@@ -189,74 +140,6 @@ def test_filters():
     )
 
 
-def tl_codesum(encoding="utf-8", end="\n"):
-    def save(name, lines):
-        write(f"tl/{name}", end.join([*lines, "", ""]), encoding)
-
-    code = "int m{} ( ) {{ return _NUM ; }}".format
-    save(
-        "valid.token.code",
-        [f"{i}\t{code(i)}" for i in range(20)] + ["20\tint get x ( )", "21\tA ( ) { }"],
-    )
-    save("valid.token.nl", [f"{i}\tgives  déjà brûlé {i} ." for i in (22, *range(20, -1, -1))])
-    save("valid.token.api", ["3\tMath.abs List.add", "4\t"])
-    save("test.token.code", [f"{i}\t{code(i)}" for i in (3, 30)])
-    save("test.token.nl", ["3\tsame", "30\tnew"])
-
-
-@pytest.mark.parametrize(
-    ("encoding", "end"), [("utf-8", "\n"), ("utf-16", "\r\n"), ("cp1252", "\r")]
-)
-def test_tl_codesum_is_joined_by_id(encoding, end):
-    tl_codesum(encoding, end)
-    dataset = build("tl")
-    assert dataset.sizes == {"train": 0, "validation": 20, "test": 1}
-    reasons = ["in an earlier split", "no code", "no summary", "syntax error"]
-    assert dataset.manifest["skipped"] == dict.fromkeys(reasons, 1)
-    assert dataset.manifest["overlap"] == {"validation": 0, "test": 1}
-    for row in rows(dataset)[:20]:
-        assert row["summary"] == f"gives  déjà brûlé {row['origin']} ."
-        assert f"m{row['origin']}" in row["tokens"]
-        assert row["api_published"] == (["Math.abs", "List.add"] if row["origin"] == "3" else [])
-
-
-def test_splits_that_the_user_assigns():
-    tl_codesum()
-    splits = {"train": "tl/valid.token.code", "test": ["tl/test.token.code"]}
-    dataset = build([], splits=splits, hold_out=0.1, filters=Filters(keep_overlap=True))
-    assert dataset.sizes == {"train": 18, "validation": 2, "test": 2}
-    assert dataset.manifest["overlap"]["test"] == 1
-
-
-def test_codesearchnet():
-    def line(i):
-        code = f'def f{i}():\n    """Secret."""\n    return 1'
-        place = {"repo": "o/r", "path": "a/b.py", "func_name": f"A.f{i}", "language": "python"}
-        return json.dumps(place | {"code": code, "docstring": "As is. All\nof it."})
-
-    write("csn/valid.jsonl", f"{line(0)}\n{{cut\n{line(1)}")
-    write("csn/other.jsonl", '{"some": "data"}')
-    write("csn/train/x_0.jsonl.gz", "").write_bytes(gzip.compress(line(2).encode()))
-    dataset = build("csn")
-    first = rows(dataset)[0]
-    assert dataset.sizes == {"train": 1, "validation": 2, "test": 0}
-    assert (first["path"], first["name"], first["group"]) == ("a/b.py", "A.f2", "o/r")
-    assert (first["summary"], first["code"]) == ("As is. All\nof it.", "def f2():\n    return 1")
-    assert [skip[:3] for skip in dataset.skips()] == [("csn/valid.jsonl", 2, "malformed")]
-
-
-def test_any_table_with_named_columns():
-    table = pa.table(
-        {"c": [f"func f{i}() {{}}" for i in range(30)] + [None], "s": ["Does it."] * 31}
-    )
-    pq.write_table(table, "t.parquet")
-    assert "--code-column" in command("t.parquet", "-o", "out").stderr
-    named = ["t.parquet", "-o", "out", "--code-column", "c", "--summary-column", "s"]
-    assert command(*named).exit_code == 2
-    assert command(*named, "--language", "go").exit_code == 0
-    assert Dataset("out").sizes == {"train": 24, "validation": 3, "test": 3}
-
-
 def test_the_command_says_what_happened():
     tiny = command(CASES / "overloads.java", "-o", "tiny")
     assert tiny.exit_code == 0
@@ -307,7 +190,7 @@ def test_a_full_disk_resumes_to_the_same_result(monkeypatch, failing):
     staged = {path.name for path in Path("out/.building").glob("*.arrow")}
     written, real_write = [], staging.Stager._write
     monkeypatch.setattr(
-        staging.Stager, "_write", lambda s, p, f: written.append(p.name) or real_write(s, p, f)
+        staging.Stager, "_write", lambda s, p, *r: written.append(p.name) or real_write(s, p, *r)
     )
     build(source)
     assert staged and not staged & set(written)
@@ -330,11 +213,7 @@ def test_a_file_that_kills_its_worker_costs_itself_alone():
     from loky import get_reusable_executor
 
     def crash_on_p3(task, items):
-        if any(
-            getattr(item[0], "path", "") == "in/p3/d0/A.java"
-            for item in items
-            if isinstance(item, tuple) and len(item) == 2
-        ):
+        if any(isinstance(i, Item) and i.content.path == "in/p3/d0/A.java" for i in items):
             os._exit(1)
         return task(items)
 
@@ -347,21 +226,6 @@ def test_a_file_that_kills_its_worker_costs_itself_alone():
         ("in/p3/d0/A.java", None, "crashed the parser")
     ]
     assert dataset.manifest["written"] == 9
-
-
-def test_a_cluster_gives_the_same_rows_as_the_pool():
-    from distributed import LocalCluster
-
-    source = projects(padding=200_000)
-    assert command(source, "-o", "pool").exit_code == 0
-    options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
-    with LocalCluster(host="127.0.0.1", **options) as cluster:
-        assert (
-            command(source, "-o", "cluster", "--scheduler", cluster.scheduler_address).exit_code
-            == 0
-        )
-        assert cluster.scheduler.n_tasks >= 4
-    assert contents("cluster") == contents("pool")
 
 
 @pytest.mark.parametrize("count", [1, 10])
@@ -386,7 +250,11 @@ def test_a_stored_dataset_still_opens_and_damage_is_named():
     dataset = Dataset("old")
     (row,) = rows(dataset)
     assert prufer.decode(row["lossless"]).texts[3] == row["name"] == "stoke"
-    assert dataset.column("train", Column("x", "bfs"))[0][0].as_py() == "method_declaration"
+    dataset.check()
+    with pytest.warns(UserWarning, match="was built with"):
+        assert dataset.column("train", Column("x", "bfs"))[0][0].as_py() == "method_declaration"
+    with pytest.raises(prufer.PruferError, match=r"was built with .* still opens"):
+        build(CASES / "overloads.java", "old")
     shard = Path("old/train/part-00000.parquet")
     pq.write_table(pa.Table.from_pylist([row | {"summary": None}]), shard)
     with pytest.raises(prufer.FormatError, match="summary must be text"):

@@ -1,0 +1,53 @@
+"""What a build has to tell its user, as lines of text."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from prufer.corpus.dataset import Dataset
+from prufer.corpus.splits import SPLITS
+from prufer.errors import counted
+from prufer.inputs.skips import Skip, by_reason, shown
+
+_LISTED = 20  # sources; the manifest has them all
+_SPLIT_BY = {"option": "as given", "source": "as it states", "seed": "split by {group}"}
+
+
+def report(dataset: Dataset) -> Iterator[str]:
+    """Say what was written, which source and language went where, and what was left out."""
+    manifest, sizes = dataset.manifest, spelled(dataset.sizes)
+    yield f"Found {manifest['found']:,} and wrote {manifest['written']:,}: {sizes}."
+    sources, languages = manifest["sources"], manifest["languages"]
+    for name, entry in list(sources.items())[:_LISTED]:
+        how = _SPLIT_BY[entry["split_by"]].format(group=manifest["grouped_by"])
+        rows = spelled({split: entry[split] for split in SPLITS if entry[split]})
+        yield f"  {name}: {rows or 'no rows'} ({how})"
+    if len(sources) > _LISTED:
+        yield f"  and {counted(len(sources) - _LISTED, 'further source')}, listed in manifest.json"
+    if len(languages) > 1:
+        yield "By language:"
+        yield from (f"  {name}: {spelled(sizes)}" for name, sizes in languages.items())
+    for key, verb in (("skipped", "Skipped"), ("passed_over", "Passed over")):
+        if manifest[key]:
+            yield f"{verb} {by_reason(Counter(manifest[key]))}."
+    fate = "Kept" if manifest["settings"]["filters"]["keep_overlap"] else "Removed"
+    for key, what in (("overlap", "equal"), ("near_copies", "nearly equal")):
+        if rows := spelled({split: count for split, count in manifest[key].items() if count}):
+            yield f"{fate} the rows that {what} a row of an earlier split: {rows}."
+    dealt = any(entry["split_by"] == "seed" for entry in sources.values())
+    cause = "there are too few groups (see --group-by)" if dealt else "no source gives it rows"
+    for split in SPLITS:
+        if not dataset.sizes[split]:
+            yield f"The {split} split is empty: {cause}."
+
+
+def failures(dataset: Dataset, paths: Iterable[str]) -> list[Skip]:
+    """Give the skips of those files among `paths` that could not be read at all."""
+    files = {shown(path) for path in paths if Path(path).is_file()}
+    skips = dataset.skips() if files else ()
+    return [skip for skip in skips if skip.line is None and skip.path in files]
+
+
+def spelled(sizes: Mapping[str, int]) -> str:
+    """Give "8,000 train, 1,000 test"."""
+    return ", ".join(f"{rows:,} {split}" for split, rows in sizes.items())
