@@ -3,7 +3,9 @@
     python benchmarks/models.py DATASET RUN
 
 RUN is a finished run on DATASET, which has one language. Each contender takes its turn in every
-round, and the medians of the rounds are reported.
+round, and the medians of the rounds are reported. With --optimizers, the default optimiser is timed
+against AdamW and PyTorch's own Muon instead. Set ONEDNN_MAX_CPU_ISA=AVX2 to time them as on a CPU
+without bfloat16.
 """
 
 import argparse
@@ -11,6 +13,7 @@ import copy
 import dataclasses
 import statistics
 import time
+from functools import partial
 
 import numpy as np
 import torch
@@ -36,10 +39,13 @@ def race(contenders, rounds):
         print(f"{name:<52}{rate:8,.0f} examples/s {ours / rate:6.1f}×", flush=True)
 
 
-def trainer(model, examples, batches, *, mixed_precision, padded):
-    settings = dataclasses.replace(model.settings, mixed_precision=mixed_precision)
+def trainer(model, examples, batches, *, padded=False, pytorchs_muon=False, **changes):
+    settings = dataclasses.replace(model.settings, **changes)
     network, device = copy.deepcopy(model.network).train(), model.network.output.weight.device
     optimizer = Optimizer(network, settings, device)
+    if pytorchs_muon:
+        matrices = optimizer.parts[0].param_groups[0]["params"]
+        optimizer.parts[0] = torch.optim.Muon(matrices, adjust_lr_fn="match_rms_adamw")
     limits = [getattr(settings, column.length) for column in model.run.preset.inputs]
     limits.append(settings.summary_length + 1)
 
@@ -77,6 +83,7 @@ def main():
     parser.add_argument("--batches", type=int, default=12, help="of training, in a round")
     parser.add_argument("--searches", type=int, default=400, help="examples, in a round")
     parser.add_argument("--lengths", type=int, nargs=2, metavar=("TREE", "CODE"), help="limits")
+    parser.add_argument("--optimizers", action="store_true", help="time the optimisers alone")
     options = parser.parse_args()
 
     dataset, model = Dataset(options.dataset), Summarizer(options.run)
@@ -93,11 +100,20 @@ def main():
     buckets = examples.buckets(settings.batch_size)
     steps = (np.arange(options.batches) + 0.5) * len(buckets) / options.batches
     buckets = [buckets[int(step)] for step in steps]
+    if options.optimizers:
+        muon = partial(trainer, model, examples, buckets, optimizer="muon")
+        contenders = {
+            "training with the default, Muon": muon(),
+            "with AdamW": muon(optimizer="adamw"),
+            "with PyTorch's Muon": muon(pytorchs_muon=True),
+        }
+        race(contenders, options.rounds)
+        return
     random = np.random.default_rng(0)
     plain = random.choice(len(examples), (max(options.batches // 3, 1), settings.batch_size))
     race(
         {
-            "training": trainer(model, examples, buckets, mixed_precision=True, padded=False),
+            "training": trainer(model, examples, buckets, mixed_precision=True),
             "plain loop: padded to the limits, float32": trainer(
                 model, examples, plain, mixed_precision=False, padded=True
             ),
