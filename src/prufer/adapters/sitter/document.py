@@ -1,67 +1,111 @@
-"""A source with its tree-sitter tree, parsed inside whichever wrapper it needs."""
+"""A source with its tree-sitter tree, parsed inside whichever wrapper it needs, and mended."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, partial
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 from tree_sitter import Node
 
 from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.grammar import Grammar
 from prufer.adapters.sitter.guard import parse_guarded
-from prufer.adapters.sitter.java import parse_java
+from prufer.adapters.sitter.mending import mend
 from prufer.adapters.source import Source
 from prufer.errors import ParseError
-from prufer.languages.java import JAVA
+from prufer.languages.mending import Hidden
 from prufer.languages.record import Language, Wrapper
+
+_PAST_SPACE = re.compile(rb"\s*").match
 
 
 class Document:
     """One reading of a source. Nodes' offsets count in `data`, which includes the wrapper."""
 
+    shown: bytes
+    """The text that the parser saw. It is as long as `data`, and differs where that was mended."""
+    hidden: Sequence[Hidden] = ()
+    """The spans of `data` that the parser did not see, in order. None overlaps another."""
+    body: Node | None
+    """The node whose children the source's own top-level nodes are, if the wrapper holds."""
+
     def __init__(
         self, source: Source, language: Language, wrapper: Wrapper, settings: ParseSettings
     ) -> None:
-        self.source, self.language = source, language
-        self.grammar = Grammar(language)
-        self.data = wrapper.prefix + source.data + wrapper.suffix
+        self.source, self.language, self._wrapper = source, language, wrapper
+        self.settings, self.grammar = settings, Grammar(language)
+        self.data = data = wrapper.prefix + source.data + wrapper.suffix
         self.start = len(wrapper.prefix)
         self.end = self.start + len(source.data)
-        parse = partial(parse_guarded, language, settings)
-        self.root, self.operands = (
-            parse_java(self.data, parse)
-            if language.name == JAVA.name
-            else (parse(self.data).root_node, {})
-        )
-        self.body: Node | None = self.root
-        """The node whose children the source's own top-level nodes are, if the wrapper holds."""
-        if wrapper.prefix.endswith(b"{"):
-            body = self.root.descendant_for_byte_range(self.start - 1, len(self.data))
-            self.body = body if body and body.start_byte == self.start - 1 else None
+        respell = language.mends.respell
+        self.shown = respell(data) if respell else data
+        self._tree = parse_guarded(language, settings, self.shown)
+        self.root = self.body = self._tree.root_node
+        if self.start:
+            self._find_body()
 
     @classmethod
     def readings(
         cls, source: Source, language: Language, settings: ParseSettings
     ) -> Iterator["Document"]:
-        """Give each reading without an error or, if there is none, the one that gets furthest."""
+        """Give each reading without an error or, if there is none, the one that gets furthest.
+
+        Errors are mended only if no wrapper gives a reading without them.
+        """
         failed, found = [], False
         for wrapper in language.wrappers:
             if wrapper.when and not wrapper.when.match(source.data):
                 continue
             document = cls(source, language, wrapper, settings)
-            if not document.body or (wrapper.only_functions and not document._is_only_functions()):
-                continue
             if document.root.has_error:
                 failed.append(document)
+                continue
+            for sign, _ in language.mends.misread:
+                if sign.search(document.shown):
+                    document._mend()
+                    break
+            if not document.start or document._fits_wrapper():
+                if document.root.has_error:  # the misreading hid it
+                    failed.append(document)
+                else:
+                    found = True
+                    yield document
+        if not found:
+            yield from cls._mended(failed)
+
+    @staticmethod
+    def _mended(failed: list["Document"]) -> Iterator["Document"]:
+        left, found = [], False
+        for document in failed:
+            document._mend()
+            if not document._fits_wrapper():
+                continue
+            if document.root.has_error:
+                left.append(document)
             else:
                 found = True
                 yield document
         if not found:
-            yield max(failed, key=lambda d: _first_error(d.root).start_byte - d.start)
+            yield max(left, key=lambda d: _first_error(d.root).start_byte - d.start)
 
     @classmethod
     def read(cls, source: Source, language: Language, settings: ParseSettings) -> "Document":
         """Give the best reading."""
         return next(cls.readings(source, language, settings))
+
+    def start_of(self, node: Node) -> int:
+        """Give the offset at which a node starts, with the hidden spans that lead it."""
+        start, hidden = node.start_byte, self.hidden
+        i = bisect_left(hidden, (start,)) if hidden else 0
+        while i and hidden[i - 1].leads and not self._has_code(hidden[i - 1].end, start):
+            i -= 1
+            start = hidden[i].start
+        return start
+
+    @property
+    def operands(self) -> dict[int, Node]:
+        """By offset, the expressions that were parsed apart."""
+        return {span.start: span.tree for span in self.hidden if span.tree} if self.hidden else {}
 
     @cached_property
     def children(self) -> dict[int, list[Node]]:
@@ -107,8 +151,34 @@ class Document:
             cause = "something is missing here"
         return self.source.error(cause + hint, start - self.start)
 
-    def _is_only_functions(self) -> bool:
-        return all(node.kind_id in self.grammar.functions for node in self.members())
+    def _mend(self) -> None:
+        if not self.hidden:
+            self.shown, self._tree, self.hidden = mend(
+                self.shown, self._tree, self.language, self.settings
+            )
+            self.root = self.body = self._tree.root_node
+            self._find_body()
+
+    def _find_body(self) -> None:
+        if self._wrapper.prefix.endswith(b"{"):
+            body = self.root.descendant_for_byte_range(self.start - 1, len(self.data))
+            self.body = body if body and body.start_byte == self.start - 1 else None
+
+    def _fits_wrapper(self) -> bool:
+        functions = self.grammar.functions
+        return self.body is not None and (
+            not self._wrapper.only_functions
+            or all(node.kind_id in functions for node in self.members())
+        )
+
+    def _has_code(self, start: int, end: int) -> bool:
+        """Say whether the parser saw more than comments in a span."""
+        while (start := _PAST_SPACE(self.shown, start).end()) < end:  # type: ignore[union-attr]
+            node = self.root.descendant_for_byte_range(start, start + 1)
+            if not node or node.kind_id not in self.grammar.comments:
+                return True
+            start = node.end_byte
+        return False
 
 
 def _first_error(node: Node) -> Node:

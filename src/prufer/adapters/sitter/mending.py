@@ -1,0 +1,78 @@
+"""Applying a language's `Mends`: mask what the grammar cannot read, and parse again."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import partial
+
+from tree_sitter import Tree
+
+from prufer.adapters.settings import ParseSettings
+from prufer.adapters.sitter.grammar import Grammar
+from prufer.adapters.sitter.guard import parse_guarded
+from prufer.languages import Language
+from prufer.languages.mending import Draft, Hidden, Mask, Rule
+
+# One error can hide another, so mending goes in rounds. Real code seldom needs more than three.
+_MAX_ROUNDS = 8
+_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+def mend(
+    text: bytes, tree: Tree, language: Language, settings: ParseSettings
+) -> tuple[bytes, Tree, list[Hidden]]:
+    """Give the text to show the grammar, its tree, and the spans that must come back into that.
+
+    `tree` is the plain parse of `text`, and is left as it is.
+    """
+    mends = language.mends
+    misread = [rule for sign, rule in mends.misread if sign.search(text)]
+    parse = partial(parse_guarded, language, settings)
+    applied: list[Mask] = []
+    for _ in range(_MAX_ROUNDS):
+        draft = Draft(text, tree.root_node, Grammar(language).functions, parse)
+        if draft.root.has_error:
+            masks = _new_masks(draft, [*misread, *mends.refused], applied)
+            masks = masks or _new_masks(draft, mends.last_resorts, applied)
+        else:
+            masks = _new_masks(draft, misread, applied)
+        if not masks:
+            break
+        text, applied = _masked(text, masks), _outermost([*masks, *applied])
+        tree = parse(text)
+    return text, tree, [mask.hidden for mask in applied if mask.returns]
+
+
+def _new_masks(draft: Draft, rules: Iterable[Rule], applied: list[Mask]) -> list[Mask]:
+    """Give the rules' masks in order. A new mask may swallow an old one, but not cut into it."""
+    starts = [mask.hidden.start for mask in applied]
+
+    def cuts(hidden: Hidden, offset: int) -> bool:
+        i = bisect_right(starts, offset) - 1
+        if i < 0 or (old := applied[i].hidden).end <= offset:
+            return False
+        return old[:2] == hidden[:2] or old.start < hidden.start or hidden.end < old.end
+
+    return _outermost(
+        mask
+        for rule in rules
+        for mask in rule(draft)
+        if not cuts(mask.hidden, mask.hidden.start) and not cuts(mask.hidden, mask.hidden.end - 1)
+    )
+
+
+def _outermost(masks: Iterable[Mask]) -> list[Mask]:
+    """Sort masks, and drop each that overlaps an earlier or a longer one."""
+    kept: list[Mask] = []
+    for mask in sorted(masks, key=lambda mask: (mask.hidden.start, -mask.hidden.end)):
+        if not kept or kept[-1].hidden.end <= mask.hidden.start:
+            kept.append(mask)
+    return kept
+
+
+def _masked(text: bytes, masks: list[Mask]) -> bytes:
+    shown = bytearray(text)
+    for (start, end, *_), stand_in, _ in masks:
+        shown[start:end] = (stand_in + text[start + len(stand_in) : end].translate(_BLANKS))[
+            : end - start
+        ]
+    return bytes(shown)

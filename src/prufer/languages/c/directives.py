@@ -1,0 +1,162 @@
+"""Masking the directives that a grammar cannot place.
+
+The grammars of C, C++ and C# read a conditional only around whole statements or declarations. Any
+other is masked, and its branches stay in the tree as far as they fit one after another.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from prufer.languages.c.shapes import COMMENT, DIRECTIVE, LITERAL, hide
+from prufer.languages.mending import Draft, Mask
+from prufer.languages.patterns import pattern
+
+_PIECE = pattern(rb"%b|(?P<literal>%b)|(?P<directive>%b)" % (COMMENT, LITERAL, DIRECTIVE))
+_KEYWORD = pattern(rb"#\s*+(if|el|endif|)")
+_NEVER = pattern(rb"#\s*+if\s++(?:0|false)\s*+(?:/|$)")
+_BRACKETS = bytes(2 if c in b"({[" else 0 if c in b")}]" else 1 for c in range(256))
+_NO_BRACKETS = bytes(c for c in range(256) if c not in b"({[]})")
+_CONTINUES = pattern(rb"else\b|catch\b|finally\b|[,;:?.=|&]")
+_DEFINITION = pattern(rb"\n\w[^\n;{}]*+\s*+\{[^\0]*?\n\}")
+
+
+class _Directive(NamedTuple):
+    """A directive, and the code from it to the next one."""
+
+    start: int
+    end: int
+    keyword: bytes
+    code: bytes
+    """Without comments, and with a zero for each literal."""
+    depth: int
+    """How many brackets that code opens, less those that it closes."""
+    lowest: int
+    """The least that this count is on the way."""
+
+
+class _Branch(NamedTuple):
+    """What the code of a conditional's branch is like, if each inner one takes its first branch."""
+
+    first: bytes = b""
+    last: bytes = b""
+    depth: int = 0
+    lowest: int = 0
+
+    def then(self, other: "_Branch") -> "_Branch":
+        return _Branch(
+            self.first or other.first,
+            other.last or self.last,
+            self.depth + other.depth,
+            min(self.lowest, self.depth + other.lowest),
+        )
+
+    @property
+    def is_balanced(self) -> bool:
+        return not self.depth and not self.lowest
+
+
+def misplaced_directives(draft: Draft) -> Iterator[Mask]:
+    """Mask each directive that cuts through a statement, and the branches that cannot stay."""
+    text = draft.text
+    if b"#" not in text:
+        return
+    directives = [*_directives(text)]
+    following = [b""] * (len(directives) + 1)  # how the code after each directive starts
+    for i in reversed(range(len(directives))):
+        following[i] = directives[i].code[:8] or following[i + 1]
+    stack: list[tuple[list[int], list[_Branch]]] = [([], [_Branch()])]
+    for i, directive in enumerate(directives):
+        start, end, keyword, code, depth, lowest = directive
+        if keyword == b"if":
+            stack.append(([i], [_Branch()]))
+        elif keyword == b"el" and len(stack) > 1:
+            stack[-1][0].append(i)
+            stack[-1][1].append(_Branch())
+        elif keyword == b"endif" and len(stack) > 1:
+            places, branches = stack.pop()
+            lines = [directives[place] for place in (*places, i)]
+            chosen = int(len(branches) > 1 and bool(_NEVER.match(text, *lines[0][:2])))
+            before = next((b[-1].last for _, b in stack[:-4:-1] if b[-1].last), b"")
+            if _is_misread(draft, lines) and not _is_regular(before, branches, following[i]):
+                yield from _hide_conditional(text, lines, before, branches, chosen)
+            stack[-1][1][-1] = stack[-1][1][-1].then(branches[chosen])
+        elif not keyword and start < end and draft.has_error(start, end):
+            yield from hide(text, start, end, "directive")
+        stack[-1][1][-1] = stack[-1][1][-1].then(_Branch(code[:8], code[-8:], depth, lowest))
+
+
+def _directives(text: bytes) -> Iterator[_Directive]:
+    """Give all directives, after an empty one that stands for the start of the text."""
+    start = end = done = 0
+    pieces: list[bytes] = []
+    for match in _PIECE.finditer(text + b"\n#"):
+        pieces.append(text[done : match.start()])
+        done = match.end()
+        if match.lastgroup == "directive":
+            code = b"".join(pieces).strip()
+            steps = code.translate(_BRACKETS, _NO_BRACKETS)
+            depths = [*accumulate((step - 1 for step in steps), initial=0)]
+            keyword = _KEYWORD.match(text, start, end)
+            yield _Directive(
+                start, end, keyword[1] if keyword else b"", code, depths[-1], min(depths)
+            )
+            (start, end), pieces = match.span(), []
+        elif match.lastgroup:
+            pieces.append(b"0")
+
+
+def _is_misread(draft: Draft, lines: list[_Directive]) -> bool:
+    """Say whether a conditional has an error, or the grammar did not find its end."""
+    node = draft.path_to(lines[0].start)[-2:][0]
+    if not node.type.startswith("preproc_") or node.end_byte <= lines[-1].start:
+        return True
+    return (
+        node.has_error
+        or draft.has_error(lines[0].start - 1, lines[-1].end + 1)
+        or (draft.is_faulty(lines[-1].end))
+    )
+
+
+def _ends_statement(code: bytes) -> bool:
+    return not code or code[-1] in b";{}:"
+
+
+def _is_regular(before: bytes, branches: list[_Branch], after: bytes) -> bool:
+    """Say whether a conditional holds whole statements or declarations, and stands among such."""
+    return (
+        _ends_statement(before)
+        and not _CONTINUES.match(after)
+        and all(
+            branch.is_balanced
+            and _ends_statement(branch.last)
+            and not _CONTINUES.match(branch.first)
+            for branch in branches
+        )
+    )
+
+
+def _hide_conditional(
+    text: bytes, lines: list[_Directive], before: bytes, branches: list[_Branch], chosen: int
+) -> Iterator[Mask]:
+    """Mask a conditional's directives, and all branches but one unless they fit in a row."""
+    fit = all(
+        branch.is_balanced
+        and re.search(rb"(?:^|[,;}]|\belse)$", branch.last)
+        and not _CONTINUES.match(branch.first)
+        for branch in branches
+    ) and (_ends_statement(before) or all(branch.last.endswith(b",") for branch in branches))
+    spans = [(line.end, following.start) for line, following in pairwise(lines)]
+    hidden = [] if fit else [span for i, span in enumerate(spans) if i != chosen]
+    if any(_holds_function(text, *span) for span in hidden):
+        return  # an error is better than a function that is lost in silence
+    # A function whose head is in a branch starts at the `#if`, so that it can be parsed alone.
+    leads = not fit and _ends_statement(before) and not re.search(rb"[;}]", lines[chosen].code)
+    for i, line in enumerate(lines):
+        end = spans[i][1] if not fit and i not in (chosen, len(spans)) else line.end
+        yield from hide(text, line.start, end, "directive", leads=leads and i <= chosen)
+
+
+def _holds_function(text: bytes, start: int, end: int) -> bool:
+    return bool(_DEFINITION.search(text, start, end))
