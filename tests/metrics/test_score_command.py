@@ -30,6 +30,11 @@ def test_a_file_scores_the_same_however_it_was_saved(run, encoding, ending):
     assert json.loads(result.stdout) == {**expected, "signature": expected.signature}
 
 
+def test_a_named_encoding_is_used_and_is_strict(run):
+    result = run("\n".join(PREDICTIONS).encode("cp1252"), "--encoding", "utf-8")
+    assert result.exit_code == 1 and result.stderr.startswith("Error: ours: ")
+
+
 def test_a_short_file_is_refused(run):
     result = run(b"a\nb\n")
     assert result.exit_code == 1

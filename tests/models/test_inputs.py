@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prufer import Tree, encode
-from prufer.corpus import Dataset
 from prufer.metrics import tokenize
-from prufer.models import PRESETS, Settings, Summarizer, train
+from prufer.models import PRESETS, Settings, Summarizer
 from prufer.models.presets import preset
+from prufer.rows.batch import Batch
 from prufer.subtokens import subtokens
 
 STORED_RUN = Path(__file__).with_name("run-v1")
@@ -33,13 +33,12 @@ def test_stored_tokens_are_split_and_then_cut(chunks):
     assert words(column, chunks, Settings(code_length=4)) == expected
 
 
-@pytest.mark.parametrize("model", ["lexical", "tl-codesum", "retrieval"])
-def test_training_parses_nothing_where_stored_columns_serve(
-    model, build, small, tmp_path, monkeypatch
-):
+def test_no_preset_parses_a_dataset_that_has_the_default_columns(build, monkeypatch):
     dataset = build()
-    monkeypatch.setattr(Dataset, "map", lambda *_, **__: pytest.fail("the code was parsed"))
-    assert train(dataset.path, tmp_path, model=model, settings=small(epochs=1, width=8)).finished
+    monkeypatch.setattr(Batch, "add_code", lambda *_: pytest.fail("the code was parsed"))
+    for model in PRESETS.values():
+        for column in model.inputs:
+            assert len(column.read(dataset, "test", Settings(), dataset.recipe).lengths) == 32
 
 
 def test_a_run_of_version_1_asks_for_the_column_that_it_was_trained_on():

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from prufer.cli import options
+
 _FILE = click.Path(dir_okay=False, readable=False, path_type=Path)
 
 meteor_option: Callable[[Any], Any] = click.option(
@@ -28,6 +30,7 @@ json_option: Callable[[Any], Any] = click.option(
 @click.option(
     "--against", type=_FILE, help="A baseline's predictions: adds intervals and p-values."
 )
+@options.encoding
 @json_option
 def command(
     predictions: Path,
@@ -37,6 +40,7 @@ def command(
     meteor: bool | None,
     intervals: bool,
     against: Path | None,
+    encoding: str | None,
     as_json: bool,
 ) -> None:
     """Score summaries against references.
@@ -48,7 +52,7 @@ def command(
 
     ours, theirs = str(predictions), f"the baseline {against}" if against else None
     files = {ours: predictions} | ({theirs: against} if theirs and against else {})
-    wanted, *texts = metrics.read_paired(references, *files.values())
+    wanted, *texts = metrics.read_paired(references, *files.values(), encoding=encoding)
     systems = dict(zip(files, texts, strict=True))
     scored = metrics.score_systems(systems, wanted, tokenize=tokenize, meteor=meteor, names=names)
     scores = scored[ours]

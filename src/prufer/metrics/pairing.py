@@ -4,13 +4,15 @@ import io
 import re
 from pathlib import Path
 
-from prufer.errors import FormatError, counted
-from prufer.files import PathLike, read_text
+from prufer.errors import EncodingError, FormatError, counted
+from prufer.files import PathLike, to_text
 
 _ID = re.compile(r"\S+\t")
 
 
-def read_paired(references: PathLike, *predictions: PathLike) -> list[list[str]]:
+def read_paired(
+    references: PathLike, *predictions: PathLike, encoding: str | None = None
+) -> list[list[str]]:
     r"""Read files that hold one summary a line, so that equal places belong to one example.
 
     Lines are paired by place, unless they have the form ``id<TAB>text``, as CodeXGLUE's do. Then
@@ -19,22 +21,22 @@ def read_paired(references: PathLike, *predictions: PathLike) -> list[list[str]]
     Args:
         references: The file of references, which decides the order.
         predictions: A file for each system.
+        encoding: The encoding of the files. By default it is detected.
 
     Returns:
         The summaries of each file, with the references first.
 
     Raises:
+        EncodingError: A file is not text.
         FormatError: Only some files or lines have ids, an id is repeated, or the ids differ.
 
-    >>> from tempfile import TemporaryDirectory
-    >>> with TemporaryDirectory() as folder:
-    ...     _ = Path(folder, "gold").write_text("1\tfires\n2\tcools\n")
-    ...     _ = Path(folder, "ours").write_text("2\tvents\n1\tfires\n")
-    ...     read_paired(Path(folder, "gold"), Path(folder, "ours"))
+    >>> _ = Path("gold").write_text("1\tfires\n2\tcools\n")
+    >>> _ = Path("ours").write_text("2\tvents\n1\tfires\n")
+    >>> read_paired("gold", "ours")
     [['fires', 'cools'], ['fires', 'vents']]
     """
     paths = [references, *predictions]
-    files = [_lines(Path(path)) for path in paths]
+    files = [_lines(Path(path), encoding) for path in paths]
     keyed = [_has_ids(lines) for lines in files]
     if not any(keyed):
         return files
@@ -56,9 +58,13 @@ def read_paired(references: PathLike, *predictions: PathLike) -> list[list[str]]
     return [[table[key] for key in tables[0]] for table in tables]
 
 
-def _lines(path: Path) -> list[str]:
+def _lines(path: Path, encoding: str | None) -> list[str]:
+    try:
+        text = to_text(path.read_bytes(), encoding)
+    except EncodingError as error:
+        raise error.within(str(path)) from None
     # str.splitlines would also break at form feeds and U+2028, and so shift the pairs.
-    return [line.rstrip("\n") for line in io.StringIO(read_text(path), newline=None)]
+    return [line.rstrip("\n") for line in io.StringIO(text, newline=None)]
 
 
 def _has_ids(lines: list[str]) -> bool:

@@ -70,13 +70,11 @@ def compare(
         OptionError: A model or the baseline is unknown, or ``seeds`` is below 1.
         PruferError: As for `train`.
 
-    >>> from tempfile import TemporaryDirectory
     >>> from prufer.corpus import build_dataset
-    >>> with TemporaryDirectory() as out:
-    ...     _ = Path(out, "kiln.py").write_text('def heat(): "Gives the heat."; return 900')
-    ...     data = build_dataset(Path(out, "kiln.py"), Path(out, "data"), workers=1).path
-    ...     options = {"models": ["retrieval"], "split": "train", "meteor": False}
-    ...     report = compare(data, Path(out, "comparison"), **options)
+    >>> _ = Path("kiln.py").write_text('def heat(): "Gives the heat."; return 900')
+    >>> data = build_dataset("kiln.py", "data", workers=1).path
+    >>> options = {"models": ["retrieval"], "split": "train", "meteor": False}
+    >>> report = compare(data, "comparison", **options)
     >>> report["models"]["retrieval"]["scores"]["rouge_l"]["score"]
     100.0
     """

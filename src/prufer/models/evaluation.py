@@ -49,14 +49,12 @@ def evaluate(
         PruferError: The run is not finished, the targets differ, or the split is empty.
 
     >>> from pathlib import Path
-    >>> from tempfile import TemporaryDirectory
     >>> from prufer.corpus import build_dataset
     >>> from prufer.models import train
-    >>> with TemporaryDirectory() as out:
-    ...     _ = Path(out, "kiln.py").write_text('def heat(): "Gives the heat."; return 900')
-    ...     data = build_dataset(Path(out, "kiln.py"), Path(out, "data"), workers=1).path
-    ...     run = train(data, Path(out, "run"), model="retrieval").folder
-    ...     result = evaluate(run, data, split="train", meteor=False)
+    >>> _ = Path("kiln.py").write_text('def heat(): "Gives the heat."; return 900')
+    >>> data = build_dataset("kiln.py", "data", workers=1).path
+    >>> run = train(data, "run", model="retrieval").folder
+    >>> result = evaluate(run, data, split="train", meteor=False)
     >>> result["rouge_l"], result["examples"], result["seen_in_training"]
     (100.0, 1, 1)
     """

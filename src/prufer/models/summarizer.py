@@ -36,13 +36,11 @@ class Summarizer:
         PruferError: The run is not finished.
 
     >>> from pathlib import Path
-    >>> from tempfile import TemporaryDirectory
     >>> from prufer.corpus import build_dataset
     >>> from prufer.models import train
-    >>> with TemporaryDirectory() as out:
-    ...     _ = Path(out, "kiln.py").write_text('def heat(): "Gives the heat."; return 900')
-    ...     data = build_dataset(Path(out, "kiln.py"), Path(out, "data"), workers=1).path
-    ...     summarizer = Summarizer(train(data, Path(out, "run"), model="retrieval").folder)
+    >>> _ = Path("kiln.py").write_text('def heat(): "Gives the heat."; return 900')
+    >>> data = build_dataset("kiln.py", "data", workers=1).path
+    >>> summarizer = Summarizer(train(data, "run", model="retrieval").folder)
     >>> summarizer.summarize(["def heat(self): return self.heat"], "python")
     ['Gives the heat.']
     """

@@ -56,12 +56,10 @@ def train(
         PruferError: The folder holds something else or another process is writing it, a split is
             empty, or training diverged.
 
-    >>> from tempfile import TemporaryDirectory
     >>> from prufer.corpus import build_dataset
-    >>> with TemporaryDirectory() as out:
-    ...     _ = Path(out, "kiln.py").write_text('def heat(): "Gives the heat."; return 900')
-    ...     data = build_dataset(Path(out, "kiln.py"), Path(out, "data"), workers=1).path
-    ...     train(data, Path(out, "run"), model="retrieval").finished
+    >>> _ = Path("kiln.py").write_text('def heat(): "Gives the heat."; return 900')
+    >>> data = build_dataset("kiln.py", "data", workers=1).path
+    >>> train(data, "run", model="retrieval").finished
     True
     """
     data, settings, chosen = Dataset(dataset), settings or Settings(), choose_device(device)
