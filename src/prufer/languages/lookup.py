@@ -73,13 +73,13 @@ def language_of(path: str) -> Language | None:
 
 def endings_of(language: Language) -> tuple[str, ...]:
     """Give the endings of the files that may be in a language."""
-    return (*language.endings.split(), *([language.claim.ending] if language.claim else []))
+    return (*language.endings.split(), *(language.claim.endings.split() if language.claim else ()))
 
 
 def claimants(path: str) -> list[Language]:
     """Give the languages that a file may be in, other than the one that its ending stands for."""
-    path = path.lower()
-    return [r for r in LANGUAGES.values() if r.claim and path.endswith(r.claim.ending)]
+    ending = path[path.rfind(".") :].lower()
+    return [r for r in LANGUAGES.values() if r.claim and ending in r.claim.endings.split()]
 
 
 @functools.cache

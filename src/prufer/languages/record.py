@@ -4,15 +4,22 @@ import functools
 import importlib
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import tree_sitter
+from tree_sitter import Node
 
 from prufer.languages.documenting import Docs
 from prufer.languages.habits import Habits
 from prufer.languages.mending import Mends
+from prufer.languages.patterns import pattern
+
+TextOf = Callable[[Node], str]
+"""Gives a node's text as the user wrote it. `Node.text` may be a mended one."""
+NameOf = Callable[[Node, Node | None, TextOf], str | None]
+_Entry = TypeVar("_Entry")
 
 
 class Wrapper(NamedTuple):
@@ -30,27 +37,51 @@ BARE = Wrapper()
 
 
 def in_class(unless: bytes, only_functions: bool = False) -> Wrapper:
-    """Wrap members in a class, unless a line starts with what no class can hold."""
-    when = re.compile(rb"(?!(?s:.*?)^(?:%b))" % unless, re.MULTILINE)
+    """Make a wrapper that puts a source in a class, unless one of its lines starts as `unless`."""
+    when = pattern(rb"(?!(?s:.*?)^(?:%b))" % unless, re.MULTILINE)
     return Wrapper(b"class W {", b"\n}", when, only_functions)
 
 
-def each(parents: str, tokens: str) -> dict[str, str]:
-    """Give each of several kinds the same entry."""
-    return dict.fromkeys(parents.split(), tokens)
+def each(kinds: str, entry: _Entry) -> dict[str, _Entry]:
+    """Give each of several kinds the same entry.
+
+    >>> each("tuple_type tuple_pattern", ",")
+    {'tuple_type': ',', 'tuple_pattern': ','}
+    """
+    return dict.fromkeys(kinds.split(), entry)
 
 
 class Claim(NamedTuple):
     """A language's claim to some of the files whose ending stands for another language."""
 
-    ending: str
+    endings: str
     holds: Callable[[str, Callable[[str], bool]], bool]
     """Takes a file's text, and a test of whether it parses as a language of a given name."""
 
 
+class Binding(NamedTuple):
+    """How a function that is a value gets a name, as in ``const stoke = () => 1``."""
+
+    binder: Node
+    """The declaration, assignment or entry that holds both the name and the function."""
+    name: Node | str
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Language:
-    """One language's declarative record. Sets of kinds or tokens are strings, split at spaces."""
+    """All that prufer knows of one language.
+
+    A record can be passed wherever a language's name can. Only `name` and `grammar` are required.
+    A *kind* is the type of a node in the grammar, and a set of kinds or tokens is one string that
+    is split at spaces. `dataclasses.replace` makes a variant of a built-in record:
+
+    >>> from dataclasses import replace
+    >>> import prufer
+    >>> from prufer.languages import LANGUAGES
+    >>> with_classes = replace(LANGUAGES["python"], functions="class_definition", function_mark=b"")
+    >>> prufer.parse_functions("class Kiln: pass", with_classes).names
+    ['Kiln']
+    """
 
     name: str
     aliases: str = ""
@@ -60,11 +91,14 @@ class Language:
     claim: Claim | None = None
     project_marks: str = ""
     """The names of build files, which mark the top folder of a project."""
+    datasets: str = ""
+    """The published datasets that hold this language alone, and whose files do not say so."""
     grammar: Any
     """A `tree_sitter.Language`, a function that gives one, or ``module:function`` of its wheel."""
     root: str = "program"
+    """The kind of a whole file's root."""
     wrappers: tuple[Wrapper, ...] = (BARE,)
-    """Tried in order, until one gives no syntax error."""
+    """They are tried in order, until one gives no syntax error."""
 
     comments: str = "comment"
     atoms: str = "identifier"
@@ -80,31 +114,53 @@ class Language:
     """Leaves that run to the end of the line, and so take in a ``//`` comment."""
 
     punctuation: str = "( ) [ ] { } , ; . : \" ' `"
-    """Tokens that are dropped unless `kept`, as is a keyword that its parent's kind spells out."""
+    """Tokens that are dropped unless `kept`. So is a keyword that is in its parent's kind."""
     kept: Mapping[str, str] = field(default_factory=dict)
     """By parent, the tokens that alone tell two programs apart; ``*`` for all."""
+    lone: Mapping[str, str] = field(default_factory=dict)
+    """By parent, separators that are kept where they separate nothing, as the comma in ``(x,)``."""
     implied: Mapping[str, str] = field(default_factory=dict)
     """By parent, further tokens to drop."""
     renamed: Mapping[tuple[str, str], str] = field(default_factory=dict)
-    """A new kind by (parent or ``*``, kind), where the grammar's depends on a function's place."""
+    """A new kind by (parent or ``*``, kind), so that a function's tree is the same in any place."""
     promoted: Mapping[tuple[str, str], str] = field(default_factory=dict)
-    """A new kind for the parent, by (parent, child), to the same end."""
+    """A new kind for the parent, by (parent, child), for the same purpose."""
 
     functions: str = ""
+    """The kinds of functions, methods and constructors."""
     function_mark: bytes = b""
     """Text found in every node that holds a function, if there is such. It speeds the search."""
+    name_of: Mapping[str, NameOf] = field(default_factory=dict)
+    """By kind, a hook that gives the name from the function's node and the node of its name.
+
+    None means that the node is no function after all. An empty name means that it is read as a
+    function when it stands alone, but is not listed among the functions of a file.
+    """
+    name_fields: Mapping[str, str] = field(default_factory=dict)
+    """By kind, the field or the child's index that leads to the name; ``name`` unless listed."""
     lambdas: str = ""
-    """Kinds that are functions only if they have a name, or one of the `binders` gives them one."""
+    """Kinds that are functions only if they have a name, or `binding` finds one."""
+    binding: Callable[[Node, bool, TextOf], Binding | None] | None = None
+    """Finds what names one of the `lambdas`, given whether that is inside another function."""
     binders: str = ""
+    bodies: str = ""
+    """The kinds of a function's body, if the language has functions without one."""
     heads: str = ""
     """Parents that are part of the function: they hold its decorators or template parameters."""
     leading: str = ""
     """Decorators that the grammar leaves before a function. They become its first children."""
+    trailing: Mapping[str, str] = field(default_factory=dict)
+    """Texts such as heredocs that may follow a function, each with the kind that announces it."""
     holders: str = ""
     """Statements around a function, above which its doc comment stands."""
+    unparsed: Mapping[str, Callable[[Node, TextOf], Iterable[tuple[Node, Node]]]] = field(
+        default_factory=dict
+    )
+    """Kinds that the grammar leaves as bare tokens, such as macro calls.
+
+    Each has a hook that gives the first and last token of every function in such a node.
+    """
     calls: str = ""
-    name_fields: Mapping[str, str] = field(default_factory=dict)
-    """By kind, the field or the child's index that leads to the name; ``name`` unless listed."""
 
     check: Callable[[bytes], None] | None = None
     """Raises `LimitError` for a source that would crash the grammar."""
@@ -136,13 +192,3 @@ class Language:
             return loaded
         module, function = self.grammar.split(":")
         return tree_sitter.Language(getattr(importlib.import_module(module), function)())
-
-    @property
-    def doc(self) -> str:
-        """The convention of its doc comments."""
-        return self.docs.convention
-
-    @property
-    def fields(self) -> str | None:
-        """The tree-sitter query that finds the declarations of fields, if there is one."""
-        return self.habits.query

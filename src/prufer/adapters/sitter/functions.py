@@ -1,19 +1,23 @@
 """Finding the functions of a document, and the names of functions and calls."""
 
+import functools
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tree_sitter import Node
+from tree_sitter import Node, Range
 
 from prufer.adapters.sitter.document import Document
+from prufer.adapters.sitter.grammar import Grammar
 from prufer.adapters.sitter.walk import find
 from prufer.errors import LimitError, ParseError
+from prufer.languages import Language
 
-_SMALLEST_FUNCTION = 4  # nodes, as in Ruby's `def f end`
-_SMALLEST_CALL = 3
+# The fewest nodes that a function has, as in Ruby's `def f end`, and that a call has.
+_SMALLEST_FUNCTION, _SMALLEST_CALL = 4, 3
 _MAX_REPEATS, _ALWAYS_ALLOWED = 20, 1_000_000
-_MAX_HEADS = 16  # each step up costs a walk down from the root
+_MAX_STEPS_UP = 16  # each costs a walk down from the root
 
 
 class Function(NamedTuple):
@@ -22,57 +26,203 @@ class Function(NamedTuple):
     name: str
     node: Node
     parts: list[Node]
-    """Its leading decorators, then the node or the head around it: all that makes its tree."""
+    """All that makes its tree: decorators, then the node or the head around it, then heredocs."""
+    span: tuple[int, int]
+    """Its offsets in the document's data."""
+    binder: Node | None = None
+    """The declaration that gives it a name, if it is a value."""
 
-    @property
-    def span(self) -> tuple[int, int]:
-        """Its offsets in the document's data."""
-        return self.parts[0].start_byte, self.parts[-1].end_byte
+
+@functools.cache
+class _Kinds:
+    """What a language's record says of functions, by kind id."""
+
+    def __init__(self, language: Language) -> None:
+        named = Grammar(language).named
+        self.lambdas = frozenset(named(language.lambdas))
+        self.functions = self.lambdas.union(named(language.functions))
+        self.name_of = {i: hook for kind, hook in language.name_of.items() for i in named(kind)}
+        self.plain = self.functions.difference(self.name_of)
+        self.bodies = frozenset(named(language.bodies))
+        self.heads = frozenset(named(language.heads))
+        self.leading = frozenset(named(language.leading))
+        self.holders = frozenset(named(language.holders))
+        self.calls = frozenset(named(language.calls))
+        self.trailing = {
+            i: frozenset(named(opener))
+            for kind, opener in language.trailing.items()
+            for i in named(kind)
+        }
+        self.unparsed = {i: hook for kind, hook in language.unparsed.items() for i in named(kind)}
+        self.sought = self.functions.union(self.heads, self.leading, self.trailing, self.unparsed)
+        self.name_fields = {
+            i: int(field) if field.lstrip("-").isdigit() else field
+            for kind, field in language.name_fields.items()
+            for i in named(kind)
+        }
+        mark = language.function_mark
+        self.mark = re.compile(re.escape(mark)) if mark else None
 
 
 def functions_in(document: Document) -> list[Function]:
-    """Give all functions in source order, nested ones too."""
-    kinds, mark = document.grammar.functions, document.grammar.function_mark
-    nodes = find(document.root, kinds, smallest=_SMALLEST_FUNCTION, data=document.data, mark=mark)
-    # A nested function's nodes are in the tree of each function around it too.
-    total = sum(node.descendant_count for node in nodes)
-    if total > max(_MAX_REPEATS * document.root.descendant_count, _ALWAYS_ALLOWED):
-        raise LimitError(
-            f"functions are nested so deep that their trees would hold {total:,} nodes, "
-            f"over {_MAX_REPEATS} times the file's; read it as a whole file"
-        )
-    return [function for node in nodes if (function := _function(document, node))]
+    """Give all functions of a document in source order, nested ones too.
+
+    A function may hold a syntax error; `Document.error_in` tells. Raises `LimitError` if functions
+    are nested so deep that their trees would be far larger than the file's.
+    """
+    search = _Search(document)
+    roots = [document.root]
+    while roots:
+        roots += search.below(roots.pop())
+    if search.parsed_apart:
+        search.found.sort(key=lambda function: function.span[0])
+    return search.found
+
+
+class _Search:
+    """One search for functions, through a document's tree and through what is parsed apart."""
+
+    def __init__(self, document: Document) -> None:
+        self.document, self.kinds = document, _Kinds(document.language)
+        self.found: list[Function] = []
+        self.parsed_apart = False
+        self._nodes = 0
+        self._limit = max(_MAX_REPEATS * document.root.descendant_count, _ALWAYS_ALLOWED)
+
+    def below(self, root: Node) -> Iterator[Node]:
+        """Add the functions below a root, and give the trees of those that are still unparsed."""
+        document, kinds, found = self.document, self.kinds, self.found
+        # Parents and siblings are slow to reach. So heads and decorators are sought too, and only
+        # a function that comes after one looks around itself.
+        head_ends: set[int] = set()
+        decorators_end = functions_end = owed = 0
+        for node in find(
+            root, kinds.sought, smallest=_SMALLEST_FUNCTION, data=document.data, mark=kinds.mark
+        ):
+            kind = node.kind_id
+            if kind in kinds.functions:
+                self._count(node)
+                start, end = node.byte_range
+                local, functions_end = start < functions_end, max(end, functions_end)
+                name, binder = _named(document, kinds, node, local)
+                if name is None:
+                    continue
+                parts = [_head(kinds, node) if end in head_ends else node]
+                if decorators_end:
+                    parts[:0] = _decorators(document, kinds, parts[0])
+                    decorators_end = decorators_end if decorators_end > start else 0
+                span = document.start_of(parts[0]), end
+                found.append(Function(name, node, parts, span, binder))
+            elif kind in kinds.heads:
+                head_ends.add(node.end_byte)
+            elif kind in kinds.leading:
+                decorators_end = max(decorators_end, node.end_byte)
+            elif kind in kinds.unparsed:
+                yield from self._parsed(node)
+            elif found and document.data.find(b"\n", found[-1].span[1], node.start_byte) < 0:
+                last = found[-1]
+                if last.node is last.parts[-1]:
+                    owed = _announced(last.node, kind, kinds)
+                if owed > 0 and node.start_byte >= last.span[1]:
+                    owed -= 1
+                    last.parts.append(node)
+                    found[-1] = last._replace(span=(last.span[0], node.end_byte))
+
+    def _parsed(self, node: Node) -> Iterator[Node]:
+        """Parse each function in a node of bare tokens, with its offsets in the file."""
+        document = self.document
+        if document.data.find(document.language.function_mark, *node.byte_range) < 0:
+            return
+        for first, last in self.kinds.unparsed[node.kind_id](node, document.text):
+            self.parsed_apart = True
+            span = Range(first.start_point, last.end_point, first.start_byte, last.end_byte)
+            root = node
+            if root.has_error:  # it stands for the function, which is then reported as faulty
+                self.found.append(Function("", root, [root], (span.start_byte, span.end_byte)))
+            else:
+                yield root
+
+    def _count(self, function: Node) -> None:
+        # A nested function's nodes are also in the tree of each function around it.
+        self._nodes += function.descendant_count
+        if self._nodes > self._limit:
+            raise LimitError(
+                f"functions are nested so deep that their trees would hold over {self._limit:,} "
+                f"nodes, which is over {_MAX_REPEATS} times the file's; read it as a whole file"
+            )
 
 
 def sole_function(document: Document, *, bound: bool) -> list[Node] | None:
-    """Give the parts of the one function that a source is.
+    """Give the parts of the one function that a source is, or None if it is anything else.
 
-    With `bound`, that may be the value in a statement that names it, as in ``f = () => 1``.
+    With `bound`, the function may be the value in a statement that names it, as in ``f = () => 1``.
     """
-    grammar, language = document.grammar, document.language
-    members = document.members()
-    if len(members) == 1 and members[0].kind_id in grammar.surely_functions:
+    language, members = document.language, document.members()
+    kinds = _Kinds(language)
+    if len(members) == 1 and members[0].kind_id in kinds.plain:
         return members
-    *leading, top = members or [document.root]
+    after = len(members)
+    while after and members[after - 1].kind_id in kinds.trailing:
+        after -= 1
+    *leading, top = members[:after] or [document.root]
     if top.type == ";" and len(leading) == 1:
         leading, top = [], leading[0]
-    if not all(node.kind_id in grammar.leading for node in leading):
+    if not all(node.kind_id in kinds.leading for node in leading):
         return None
     node = top
-    while node.kind_id not in grammar.functions:
-        inner = [n for n in node.named_children if n.kind_id not in grammar.comments]
-        kind = node.type
-        if not inner or not (
-            kind in language.heads.split()
-            or (kind in language.holders.split() and len(inner) == 1)
-            or (kind in language.binders.split() and bound)
-        ):
-            return None
-        node = inner[-1]
-        top = top if kind in language.heads.split() else node
-    if node.kind_id not in grammar.lambdas and not _function(document, node):
+    while (kind := node.kind_id) not in kinds.functions:
+        inner = [n for n in node.named_children if n.kind_id not in document.grammar.comments]
+        if kind in kinds.heads and inner:
+            node = inner[-1]
+        elif len(inner) == 1 and kind in kinds.holders:
+            node = top = inner[0]
+        else:
+            return _bound_in(document, node) if bound and language.binding else None
+    if (
+        kind in kinds.name_of
+        and kinds.name_of[kind](node, _name(kinds, node), document.text) is None
+    ):
         return None
-    return [*leading, top]
+    return [*leading, top, *members[after:]]
+
+
+def _bound_in(document: Document, statement: Node) -> list[Node] | None:
+    """Give the parts of the function to which a statement gives a name, if it does no more."""
+    functions = functions_in(document)
+    first = functions[0] if functions else None
+    if not (first and first.binder) or any(f.span[1] > first.span[1] for f in functions):
+        return None
+    starts = statement_of(document, first).start_byte <= statement.start_byte
+    return first.parts if starts and first.binder.end_byte >= statement.end_byte else None
+
+
+def statement_of(document: Document, function: Function) -> Node:
+    """Give the statement that holds or names a function. Its doc comment stands above that."""
+    holders, comments = _Kinds(document.language).holders, document.grammar.comments
+    top = function.parts[0]
+    if not holders:
+        return top
+    if function.binder:
+        before = top.prev_named_sibling
+        if before and before.kind_id in comments and top.parent == function.binder:
+            return top
+        top = function.binder
+    for _ in range(_MAX_STEPS_UP):
+        parent = top.parent
+        if parent is None or parent.kind_id not in holders:
+            break
+        before = top.prev_named_sibling
+        # In `const a = 1, f = () => 2`, what stands above the statement is about `a`.
+        if before and (before.type == top.type or before.kind_id in comments):
+            break
+        top = parent
+    return top
+
+
+def has_body(document: Document, function: Function) -> bool:
+    """Say whether a function has a body, which an abstract or a native method has not."""
+    bodies = _Kinds(document.language).bodies
+    return not bodies or any(child.kind_id in bodies for child in function.node.children)
 
 
 def errors_outside(document: Document, functions: list[Function]) -> Iterator[ParseError]:
@@ -93,72 +243,72 @@ def errors_outside(document: Document, functions: list[Function]) -> Iterator[Pa
 
 def calls_in(document: Document, parts: list[Node]) -> list[str]:
     """Give the names of the calls in these nodes, in source order."""
-    kinds = document.grammar.calls
-    calls = (call for part in parts for call in find(part, kinds, smallest=_SMALLEST_CALL))
-    names = [name for call in calls if (name := _name(document, call, kinds))]
+    kinds = _Kinds(document.language)
+    calls = (call for part in parts for call in find(part, kinds.calls, smallest=_SMALLEST_CALL))
+    names = [name for call in calls if (name := _name(kinds, call, kinds.calls))]
     names.sort(key=lambda name: name.start_byte)
     # What is called may be an expression, as in `handlers[i]()`, and then has no name.
     return [document.text(name) for name in names if not name.named_child_count]
 
 
-def _function(document: Document, node: Node) -> Function | None:
-    grammar, language = document.grammar, document.language
-    name = _name(document, node)
-    if name is None and node.kind_id in grammar.lambdas:
-        binder = node.parent
-        if binder is None or binder.type not in language.binders.split():
-            return None
-        name = _name(document, binder)
-    if name and node.child_by_field_name("declarator") and not _is_c_function(document, node, name):
-        return None
-    top = node
-    for _ in range(_MAX_HEADS if language.heads else 0):
-        if not (head := top.parent) or head.type not in language.heads.split():
-            break
-        top = head
-    parts = [top]
-    if grammar.leading:
-        parts[:0] = _leading(document, top)
-    text = document.text(name) if name else "default"  # as in `export default () => 1`
-    if name and name.type == "operator_cast":
-        text = text.partition("(")[0].strip()
-    return Function(text.strip("'\""), node, parts)
+def _named(
+    document: Document, kinds: _Kinds, node: Node, local: bool
+) -> tuple[str | None, Node | None]:
+    """Give a function's name, or None if it is not listed, and the declaration that binds it."""
+    name, kind, bind = _name(kinds, node), node.kind_id, document.language.binding
+    if kind in kinds.name_of:
+        return kinds.name_of[kind](node, name, document.text) or None, None
+    binding = bind(node, local, document.text) if bind and kind in kinds.lambdas else None
+    if name:
+        text = document.text(name)
+    elif not binding:
+        return None if kind in kinds.lambdas else "", None
+    elif isinstance(binding.name, str):
+        text = binding.name
+    else:
+        text = document.text(_name(kinds, binding.name) or binding.name)
+    return text.strip("'\""), binding.binder if binding else None
 
 
-def _leading(document: Document, node: Node) -> list[Node]:
-    """Give the decorators before a node, which may have comments among them."""
-    grammar, parent = document.grammar, node.parent or node
-    if parent.id not in document.children:  # `prev_sibling` would search them anew at each step
-        document.children[parent.id] = parent.children
-    siblings = document.children[parent.id]
-    first = last = bisect_left(siblings, node.end_byte, key=lambda sibling: sibling.end_byte)
-    while first and siblings[first - 1].kind_id in grammar.leading | grammar.comments:
-        first -= 1
-    return [sibling for sibling in siblings[first:last] if sibling.kind_id in grammar.leading]
-
-
-def _is_c_function(document: Document, node: Node, name: Node) -> bool:
-    """The grammars also take `MACRO name {`, `MACRO if (x) {` and `f() = delete;` for one."""
-    declarator = node.child_by_field_name("declarator")
-    return (
-        bool(declarator and declarator.child_count)
-        and node.children[-1].type in ("compound_statement", "try_statement")
-        and document.text(name) not in ("if", "for", "while", "switch", "catch")
-    )
-
-
-def _name(document: Document, node: Node, stop: frozenset[int] = frozenset()) -> Node | None:
+def _name(kinds: _Kinds, node: Node, stop: frozenset[int] = frozenset()) -> Node | None:
     """Follow the record's fields from a node down to the last part of its name."""
-    fields, name = document.language.name_fields, None
+    name = None
     while node.child_count:
-        field = fields.get(node.type, "name")
-        if field in ("0", "-1"):
-            inner = node.named_children[int(field)] if node.named_child_count else None
-        else:
+        field = kinds.name_fields.get(node.kind_id, "name")
+        if isinstance(field, str):
             inner = node.child_by_field_name(field)
+        else:
+            inner = node.named_children[field] if node.named_child_count else None
         if inner is None:
             break
         if inner.kind_id in stop:
             return None
         name = node = inner
     return name
+
+
+def _head(kinds: _Kinds, node: Node) -> Node:
+    """Give the outermost of the heads around a function, or the function if it has none."""
+    for _ in range(_MAX_STEPS_UP):
+        if not (parent := node.parent) or parent.kind_id not in kinds.heads:
+            break
+        node = parent
+    return node
+
+
+def _decorators(document: Document, kinds: _Kinds, node: Node) -> list[Node]:
+    """Give the decorators before a node, which may have comments among them."""
+    parent, passed = node.parent or node, kinds.leading | document.grammar.comments
+    if parent.id not in document.children:  # `prev_sibling` would search them anew at each step
+        document.children[parent.id] = parent.children
+    siblings = document.children[parent.id]
+    first = last = bisect_left(siblings, node.end_byte, key=lambda sibling: sibling.end_byte)
+    while first and siblings[first - 1].kind_id in passed:
+        first -= 1
+    return [sibling for sibling in siblings[first:last] if sibling.kind_id in kinds.leading]
+
+
+def _announced(function: Node, trailing: int, kinds: _Kinds) -> int:
+    """Count the texts of a trailing kind that a function announces but does not hold."""
+    nodes = find(function, kinds.trailing[trailing] | {trailing}, smallest=1)
+    return sum(-1 if node.kind_id == trailing else 1 for node in nodes)

@@ -1,6 +1,7 @@
 """C."""
 
 from prufer.languages.c.docs import DOCS
+from prufer.languages.c.functions import name_of
 from prufer.languages.c.mends import MENDS
 from prufer.languages.c.naming import HABITS
 from prufer.languages.record import Language, each
@@ -20,6 +21,7 @@ C = Language(
     implied={"conditional_expression": "?"},
     functions="function_definition",
     function_mark=b"{",
+    name_of={"function_definition": name_of},
     holders="linkage_specification",
     calls="call_expression",
     name_fields=each(

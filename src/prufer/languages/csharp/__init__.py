@@ -1,9 +1,22 @@
 """C#."""
 
+from tree_sitter import Node
+
 from prufer.languages.csharp.docs import DOCS
 from prufer.languages.csharp.mends import MENDS
 from prufer.languages.csharp.naming import HABITS
-from prufer.languages.record import BARE, Language, each, in_class
+from prufer.languages.record import BARE, Language, TextOf, each, in_class
+
+_WITH_ACCESSORS = "property_declaration indexer_declaration event_declaration"
+
+
+def _name_of(member: Node, name: Node | None, text_of: TextOf) -> str | None:
+    """Give the name of a property, indexer or event. It is a function only if it has code."""
+    accessors = member.child_by_field_name("accessors")
+    if accessors and not any(node.child_by_field_name("body") for node in accessors.children):
+        return None
+    return text_of(name) if name else "this[]"
+
 
 CSHARP = Language(
     name="csharp",
@@ -22,12 +35,17 @@ CSHARP = Language(
     numbers="integer_literal real_literal",
     booleans="boolean_literal",
     directives="preproc_arg",
-    kept={"for_statement": ";", "array_rank_specifier": ","},
+    kept={"for_statement": ";"}
+    | each("array_rank_specifier implicit_array_creation_expression", ","),
+    lone={"type_argument_list": ","},
     implied=each("type_argument_list type_parameter_list", "< >")
     | {"conditional_expression": "?", "object_creation_expression": "new"},
     renamed={("*", "local_function_statement"): "method_declaration"},
     functions="method_declaration constructor_declaration destructor_declaration"
-    " operator_declaration conversion_operator_declaration local_function_statement",
+    " operator_declaration conversion_operator_declaration local_function_statement "
+    + _WITH_ACCESSORS,
+    name_of=each(_WITH_ACCESSORS, _name_of),
+    bodies="block arrow_expression_clause accessor_list",
     holders="global_statement",
     calls="invocation_expression",
     name_fields={

@@ -1,9 +1,10 @@
 """Go."""
 
 from prufer.languages.go.docs import DOCS
+from prufer.languages.go.functions import binding
 from prufer.languages.go.mends import MENDS
 from prufer.languages.go.naming import HABITS
-from prufer.languages.record import Language, each
+from prufer.languages.record import Language, Wrapper, each
 
 GO = Language(
     name="go",
@@ -11,6 +12,7 @@ GO = Language(
     project_marks="go.mod",
     grammar="tree_sitter_go:language",
     root="source_file",
+    wrappers=(Wrapper(suffix=b"\n"),),  # the grammar needs the last line to be ended
     atoms="identifier field_identifier type_identifier",
     strings="interpreted_string_literal raw_string_literal rune_literal",
     numbers="int_literal float_literal imaginary_literal",
@@ -18,6 +20,10 @@ GO = Language(
     implied=each("function_declaration method_declaration", "func"),
     functions="function_declaration method_declaration",
     function_mark=b"func",
+    lambdas="func_literal",
+    binding=binding,
+    bodies="block",
+    holders="var_declaration expression_statement",
     calls="call_expression",
     name_fields={"call_expression": "function", "selector_expression": "field"},
     docs=DOCS,

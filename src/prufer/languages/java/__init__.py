@@ -11,6 +11,7 @@ JAVA = Language(
     name="java",
     endings=".java",
     project_marks="pom.xml build.gradle",
+    datasets="tl-codesum",
     grammar="tree_sitter_java:language",
     wrappers=(
         # Only a shortcut: a usual constructor is spared a failed parse, which is slow.
@@ -31,6 +32,7 @@ JAVA = Language(
     | {"ternary_expression": "?", "object_creation_expression": "new"},
     functions="method_declaration constructor_declaration compact_constructor_declaration",
     function_mark=b"{",
+    bodies="block constructor_body",
     calls="method_invocation",
     docs=DOCS,
     mends=MENDS,

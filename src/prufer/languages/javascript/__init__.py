@@ -1,6 +1,7 @@
 """JavaScript."""
 
 from prufer.languages.javascript.docs import DOCS
+from prufer.languages.javascript.functions import binding
 from prufer.languages.javascript.mends import MENDS
 from prufer.languages.javascript.naming import HABITS
 from prufer.languages.record import BARE, Language, each, in_class
@@ -27,17 +28,12 @@ JAVASCRIPT = Language(
     },
     functions="function_declaration generator_function_declaration method_definition",
     lambdas="function_expression generator_function arrow_function",
-    binders="variable_declarator assignment_expression pair field_definition"
-    " public_field_definition export_statement",
-    holders="export_statement expression_statement lexical_declaration variable_declaration",
+    binding=binding,
+    binders="field_definition public_field_definition",
+    holders="export_statement expression_statement lexical_declaration variable_declaration"
+    " variable_declarator assignment_expression pair",
     calls="call_expression",
-    name_fields={
-        "call_expression": "function",
-        "member_expression": "property",
-        "assignment_expression": "left",
-        "pair": "key",
-        "field_definition": "property",
-    },
+    name_fields={"call_expression": "function", "member_expression": "property"},
     docs=DOCS,
     mends=MENDS,
     habits=HABITS,

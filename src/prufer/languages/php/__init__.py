@@ -1,11 +1,22 @@
 """PHP."""
 
-import re
+from tree_sitter import Node
 
+from prufer.languages.patterns import pattern
 from prufer.languages.php.docs import DOCS
 from prufer.languages.php.mends import MENDS
 from prufer.languages.php.naming import HABITS
-from prufer.languages.record import Language, Wrapper
+from prufer.languages.record import Language, TextOf, Wrapper
+
+
+def _name_of(member: Node, name: Node | None, text_of: TextOf) -> str | None:
+    """Give the name of a property. It is a function only if one of its hooks has a body."""
+    *before, hooks = member.children
+    if not any(hook.child_by_field_name("body") for hook in hooks.named_children):
+        return None
+    names = (child.child_by_field_name("name") for child in before)
+    return next((text_of(name).removeprefix("$") for name in names if name), None)
+
 
 PHP = Language(
     name="php",
@@ -14,10 +25,10 @@ PHP = Language(
     grammar="tree_sitter_php:language_php",
     # Whatever comes before `<?php` is plain text to the grammar, so code without it needs one.
     wrappers=(
-        Wrapper(when=re.compile(rb"\s*(?:<|#!)")),
+        Wrapper(when=pattern(rb"\s*(?:<|#!)")),
         Wrapper(b"<?php ", b"\n"),
         Wrapper(b"<?php class W {", b"\n}"),
-        Wrapper(when=re.compile(rb"(?s:.*?)<\?(?:php|=)")),
+        Wrapper(when=pattern(rb"(?s:.*?)<\?(?:php|=)")),
     ),
     atoms="name variable_name",
     strings="string encapsed_string heredoc nowdoc",
@@ -34,8 +45,10 @@ PHP = Language(
         ("method_declaration", f"{modifier}_modifier"): "method_declaration"
         for modifier in ("visibility", "static", "abstract", "final")
     },
-    functions="function_definition method_declaration",
+    functions="function_definition method_declaration property_declaration",
     function_mark=b"{",
+    name_of={"property_declaration": _name_of},
+    bodies="compound_statement property_hook_list",
     calls="function_call_expression member_call_expression nullsafe_member_call_expression"
     " scoped_call_expression",
     name_fields={"function_call_expression": "function", "qualified_name": "-1"},

@@ -31,7 +31,9 @@ PYTHON = Language(
     interpolations="interpolation",
     fragments="string_content",
     numbers="integer float",
-    kept={"slice": ":", "import_prefix": "."} | each("subscript tuple_pattern case_clause", ","),
+    kept={"slice": ":", "import_prefix": "."}
+    | each("subscript tuple_pattern case_clause print_statement", ","),
+    lone=each("expression_statement match_statement type_parameter for_in_clause", ","),
     implied={"function_definition": "def ->", "decorator": "@"},
     functions="function_definition",
     function_mark=b"def",

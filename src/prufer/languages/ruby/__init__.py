@@ -17,6 +17,7 @@ RUBY = Language(
     numbers="integer float rational complex",
     punctuation=Language.punctuation + " end",
     kept={"call": ".", "block_parameters": ";"},
+    lone={"block_parameters": ","},
     implied=each("method singleton_method", "def") | {"interpolation": "#{"},
     functions="method singleton_method",
     function_mark=b"def",

@@ -18,6 +18,7 @@ RUST = Language(
     booleans="boolean_literal",
     kept=each("token_tree token_tree_pattern token_repetition token_repetition_pattern", "*")
     | {"array_expression": ";"},
+    lone=each("tuple_pattern tuple_type", ","),
     implied=each("type_arguments type_parameters", "< >") | {"function_item": "fn ->"},
     functions="function_item",
     function_mark=b"fn",
