@@ -45,6 +45,7 @@ def test_faults_in_a_spreadsheet_are_named(read):
     with pytest.raises(FormatError, match="two columns"):
         read("a.csv", "code,Code,summary")
     assert read("a.csv", "") == []
+    assert read("a.csv", 'code, "summary"\nx, "a, b"') == [(2, {"code": "x", "summary": "a, b"})]
 
 
 def test_json_holds_an_array_an_object_or_lines(read):

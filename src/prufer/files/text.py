@@ -41,10 +41,10 @@ def to_text(data: bytes, encoding: str | None = None, *, keep_bom: bool = False)
     return BOM * marked + text.removeprefix(BOM)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     """Read a whole file as `to_text` does."""
     try:
-        return to_text(path.read_bytes())
+        return to_text(path.read_bytes(), encoding)
     except EncodingError as error:
         raise error.within(str(path)) from None
 

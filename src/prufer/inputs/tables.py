@@ -87,7 +87,8 @@ def _separated_rows(lines: Iterator[str], columns: Iterable[str], ending: str) -
     top = list(islice(lines, _HEADER_WITHIN))
     above, separator = _find_header(top, spellings, "\t,;" if ending == "tsv" else ",;\t")
     ended = (f"{line}\n" for line in chain(top[above:], lines))
-    reader = csv.reader(ended, delimiter=separator, strict=True)
+    spaced = bool(top) and f"{separator} " in top[above]  # as people type such files
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=spaced, strict=True)
     line = above + 1
     try:
         names = [cell.strip().lower() for cell in next(reader, [])]
@@ -112,9 +113,8 @@ def _find_header(top: list[str], wanted: Iterable[str], separators: str) -> tupl
 
     def fit(choice: tuple[int, str]) -> tuple[int, int, int]:
         index, separator = choice
-        cells = {
-            cell.strip().lower() for cell in next(csv.reader([top[index]], delimiter=separator))
-        }
+        row = next(csv.reader([top[index]], delimiter=separator, skipinitialspace=True))
+        cells = {cell.strip().lower() for cell in row}
         return len(cells.intersection(wanted)), -index, len(cells)
 
     choices = [(i, separator) for i, line in enumerate(top) if line for separator in separators]
