@@ -10,7 +10,7 @@ from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.docs import doc_comment
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import functions_in
-from prufer.adapters.sitter.stripping import code_of, without_docstrings
+from prufer.adapters.sitter.stripping import code_of, without_docs
 from prufer.adapters.source import Source
 from prufer.corpus.summaries import summary_of
 from prufer.languages import LANGUAGES
@@ -78,6 +78,30 @@ DOCUMENTED = [
     ("rust", "/// Fires.\n\n/// More.\n#[inline]\n/// More.\nfn f() {}"),
     ("rust", '#[inline]\n#[doc = "Fires.\\nMore."]\nfn f() {}'),
     ("rust", '#[doc = r#"Fires."#] fn f() {}'),
+    ("c", "/* Fires. */\nint f(void) {}"),
+    ("c", "/* Old. */\n\n// Fires.\n// More.\n/* ARGSUSED */\nint f(void) {}"),
+    ("c", "/* Fires. */\n/* More.  */\nint f(void) {}"),
+    ("c", "/** Fires. */\n// More.\n#ifdef A\nint f(void) {}\n#endif"),
+    ("c", "/** Fires. */\nchar *f(const char *);\nint g(void);\nchar *f(const char *a) {}"),
+    ("cpp", "// Fires.\n// NOLINTNEXTLINE(a)\n#pragma a\nint f() {}"),
+    ("cpp", "template <class T>\n/// Fires.\nvoid f() {}"),
+    (
+        "cpp",
+        "namespace n { template <class T> class A {\n/// Old.\nint f(int a);\n\n"
+        "// Fires.\nint f(int a = 1) const;\n}; }\n"
+        "template <class T> int n::A<T>::f(int b) const {}",
+    ),
+    ("csharp", "class A {\n/// Fires.\n#if B\n[C]\n#endif\n#nullable disable\nvoid F() {} }"),
+    ("csharp", "class A {\n[B]\n/// Fires.\n/// More.\nvoid F() {} }"),
+    ("go", "package a\n// +k8s:a=b\n// nolint: c\n// Fires.\nfunc f() {}"),
+    ("php", "<?php class A {\n#[B]\n/** Fires. */\npublic function f() {} }"),
+    ("php", "<?php\n/** Fires. */\nif (!function_exists('f')) {\nfunction f() {} }"),
+    ("php", "<?php\n/** Fires. */\n/** @noinspection All */\nfunction f() {}"),
+    ("ruby", "# Fires.\nsig { void }\ndef f; end"),
+    ("ruby", "# Fires.\nsig do\n  params(a: A)\n    .void\nend\nprivate def f(a); end"),
+    ("typescript", "class A {\n@a()\n/** Fires. */\nf(): void {} }"),
+    ("typescript", "/** Fires. */\nexport function f(a: A);\nexport function f(a) {}"),
+    ("typescript", "class A {\nf(): A;\n/** Fires. */\nf(a: A): A;\nf(a?: A) {} }"),
     ("rust", "/** Fires. */\n// a\nfn f() {}"),
 ]
 
@@ -107,7 +131,26 @@ UNDOCUMENTED = [
     ("c", "int a; ///< Fires.\nint f(void) {}"),
     ("c", "int a; /** Fires. */\nint f(void) {}"),
     ("c", "/** Kilns.\n * @file a.c\n */\nint f(void) {}"),
-    ("c", "/* Fires. */\nint f(void) {}"),
+    ("c", "/* Fires. */\n\nint f(void) {}"),
+    ("c", "int a; /* Fires. */\nint f(void) {}"),
+    ("c", "/* Fires it. */\n#define A 1\nint f(void) {}"),
+    ("c", "/* Copyright 2020 A. */\nint f(void) {}"),
+    ("c", "// int old(void) {\n// }\nint f(void) {}"),
+    ("c", "/* a = old(1); */\nint f(void) {}"),
+    ("c", "/* Shelf functions */\nint f(void) {}"),
+    ("c", "/*** Shelf helpers ***/\n\nint f(void) {}"),
+    ("c", "// --- The shelf ---\nint f(void) {}"),
+    ("c", "/*-------*/\n/* The shelf */\n/*-------*/\nint f(void) {}"),
+    ("c", "/* Forward declaration. */\nint f(void);\n\nint f(void) {}"),
+    ("c", "/* For the shelf. */\nint f(void);\nint g(void);\n\nint f(void) {}"),
+    ("c", "/**\n * Kiln::fired:\n *\n * A signal.\n */\nint f(void) {}"),
+    ("cpp", "// static\nint A::f() {}"),
+    ("cpp", "/// Fires.\nint f(char);\nint f(int a) {}"),
+    ("cpp", "struct A {\n/// Fires.\nint f();\n};\nint B::f() {}"),
+    ("typescript", "/** Fires. */\ndeclare function g(): void;\nfunction f() {}"),
+    ("php", "<?php\n/**\n * This program is free software; share it.\n */\nfunction f() {}"),
+    ("javascript", "/** Distributed under the terms of the GPL. */\nfunction f() {}"),
+    ("ruby", "# Fires.\nattr_reader :a\ndef f; end"),
     ("csharp", "class A {\n//// Fires.\nvoid F() {} }"),
     ("rust", "//! Fires.\n//// Fires.\n#[doc(hidden)]\nfn f() {}"),
     ("rust", '#[doc = include_str!("a")]\n/// More.\nfn f() {}'),
@@ -130,6 +173,11 @@ def test_other_comments_are_no_docs(language, source):
 def test_line_comments_are_joined_without_indentation_and_directives():
     source = "class A\n  # Fires\n  # :nodoc:\n  #   it.\n  def f; end\nend"
     assert each(doc_comment, source, "ruby") == ["# Fires\n#   it."]
+
+
+def test_the_docstring_of_an_overload_reaches_the_implementation():
+    source = "@overload\ndef f(a: A): 'Fires.'\n@t.overload\ndef f(a: B): ...\ndef f(a): return a"
+    assert summaries(source, "python") == ["Fires.", None, "Fires."]
 
 
 def test_a_very_long_comment_is_read_whole():
@@ -205,20 +253,9 @@ def test_rust_code_loses_docs_alone():
         ("python", METHOD.partition("\n")[2], METHOD_CODE + "\n"),
         ("python", "def f():\r\n\t\t'Fires.'\r\n\t\treturn é", "def f():\n\t\treturn é"),
         ("rust", RUST, RUST_CODE),
+        ("python", "", ""),
     ],
 )
 def test_imported_code_is_cut_alike(language, code, expected):
-    assert without_docstrings(code, LANGUAGES[language], ParseSettings()) == expected
-
-
-@pytest.mark.parametrize(
-    ("language", "code"),
-    [
-        ("python", "def f(:\n    'Fires.'"),
-        ("python", "def f(): '\0'"),
-        ("python", ""),
-        ("java", "/** Fires. */ void f() {}"),
-    ],
-)
-def test_other_imported_code_stays(language, code):
-    assert without_docstrings(code, LANGUAGES[language], ParseSettings()) == code
+    source = Source(code, ParseSettings())
+    assert without_docs(source, LANGUAGES[language], ParseSettings(), "") == expected

@@ -5,6 +5,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from prufer.corpus.summaries import summary_of
+from prufer.errors import OptionError
 from prufer.languages import LANGUAGES
 
 CONVENTIONS = sorted({language.docs.convention for language in LANGUAGES.values()})
@@ -33,6 +34,23 @@ SENTENCES = {
     "fireKiln\n\nFires it.": "Fires it.",
     "fire(heat, time) -> None\n\nFires it.": "Fires it.",
     "窯を焚く。詳細。": "窯を焚く。",
+    "窯を３．５度に焚く．詳細．": "窯を３．５度に焚く．",
+    "भट्ठी जलाता है। और।": "भट्ठी जलाता है।",
+    "بھٹی جلاتا ہے۔ مزید۔": "بھٹی جلاتا ہے۔",
+    "Gives the temp. now. More.": "Gives the temp. now.",
+    "Gives the diam. of a pot. More.": "Gives the diam. of a pot.",
+    "Follows Ann B. Potter in this. More.": "Follows Ann B. Potter in this.",
+    "Fires Kiln B. The rest waits.": "Fires Kiln B.",
+    "Fires it\nReturns: the heat": "Fires it",
+    "Fires it\nNOTE: hot": "Fires it",
+    "Fires it::\n\n  fire()": "Fires it:",
+    "Fires it ::\n\n  fire()": "Fires it",
+    "=== Firing ===\nFires it.": "Fires it.",
+    "-----\nFiring\n-----\nFires it.": "Fires it.",
+    "\\brief Fires it\n\\param n": "Fires it",
+    "pylint: disable=a\nFires it.": "Fires it.",
+    "Private helper functions": None,
+    "Args: the heat.": None,
     "Fires \x1b\u202eit\ud800.": "Fires it.",
     "Calls a 👩\u200d🔧.": "Calls a 👩\u200d🔧.",
     "": None,
@@ -75,6 +93,8 @@ DOCS = {
             "Gives a[i][j] * b * c for snake_case_names."
         ),
         "/**\n * @async\n * @description Fires it.\n * @param a\n */": "Fires it.",
+        "/**\n * @private\n * Fires it.\n */": "Fires it.",
+        "/** @brief Fires it. */": "Fires it.",
         "/** @internal */": None,
     },
     "phpdoc": {
@@ -91,6 +111,11 @@ DOCS = {
         "/// fire - Fires @kiln \\returns heat": "Fires @kiln",
         "//! Gives @f$ x. Y @f$.": "Gives x. Y.",
         "/**\n * fire() - heat a kiln\n * @k: the kiln\n */": "heat a kiln",
+        "/**\n * kiln_new: (skip)\n * @n: the heat,\n * in K\n *\n * Makes a #Kiln at @n.\n */": (
+            "Makes a Kiln at n."
+        ),
+        "/**\n * kiln_heat:\n *\n * Returns: (transfer none): the heat\n */": None,
+        "/*\n * Function: fire\n * Inputs: none\n * Purpose: Fires it.\n */": "Fires it.",
         "/// @copydoc fire": None,
         "/// @overload": None,
     },
@@ -121,6 +146,8 @@ DOCS = {
             "Fire heats an io.Reader of []T, a[N]."
         ),
         "/*\nFire heats.\n*/": "Fire heats.",
+        "// Fire heats\n// @Router /fire [get]": "Fire heats",
+        "// @Tags kilns\n// @Summary Fires a kiln\n// @Router /fire [get]": "Fires a kiln",
         "// Deprecated: Use Heat.": None,
     },
     "rdoc": {
@@ -167,6 +194,27 @@ def test_first_sentence(text, summary):
 )
 def test_convention(convention, doc, summary):
     assert summary_of(doc, convention) == summary
+
+
+@pytest.mark.parametrize(
+    ("doc", "summary"),
+    [
+        ("/* fire\n * Heats it. */", "Heats it."),
+        ("/* Kiln::fire(int n)\n *\n * heats it. */", "heats it."),
+        ("// fire: heats it.", "heats it."),
+        ("// fire heats it.", "fire heats it."),
+        ("// fire\n// heats it.", "fire heats it."),
+        ("// Usually: heats it.", "Usually: heats it."),
+        ("/** fire() */", None),
+    ],
+)
+def test_the_name_as_a_title_is_passed_over(doc, summary):
+    assert summary_of(doc, "doxygen", name="fire") == summary
+
+
+def test_an_unknown_convention_is_refused():
+    with pytest.raises(OptionError, match="choose from javadoc"):
+        summary_of("Fires.", "kilndoc")
 
 
 @pytest.mark.parametrize("convention", CONVENTIONS)

@@ -1,16 +1,19 @@
 """Functions as examples: their place, their code and their summary."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from prufer.adapters.hints import other_parser
+from prufer.adapters.parsing import check_language
 from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.docs import doc_comment
 from prufer.adapters.sitter.document import Document
-from prufer.adapters.sitter.functions import errors_outside, functions_in
-from prufer.adapters.sitter.stripping import code_of, without_docstrings
+from prufer.adapters.sitter.functions import Function, errors_outside, functions_in, has_body
+from prufer.adapters.sitter.stripping import code_of, masked, without_docs
 from prufer.adapters.source import Source
+from prufer.corpus.filters import Filters
 from prufer.corpus.recipe import Recipe
 from prufer.corpus.summaries import summary_of
 from prufer.errors import OptionError, PruferError
@@ -26,6 +29,8 @@ from prufer.subtokens import split
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+MASK = "METHOD_NAME"
 
 
 class Example(NamedTuple):
@@ -72,46 +77,92 @@ def examples_in(
     language: Language,
     recipe: Recipe,
     settings: ParseSettings,
-    *,
-    labelled: bool,
+    filters: Filters | None = None,
 ) -> Iterator[Example | Skip]:
-    """Give each function of a file. If `labelled`, one that has no summary is a skip."""
+    """Give each function of a file as an example, or the reason why it is none.
+
+    With the `filters` of a dataset, each example has a summary. Without them, none is looked for.
+    """
     document = Document.read(source, language, settings)
-    functions = functions_in(document)
+    functions, docs = functions_in(document), language.docs
     # javalang judges each function's text for itself.
     strict = not settings.keep_errors and settings.parser == "tree-sitter"
     if not settings.keep_errors:
         yield from (Skip.of(file.path, error) for error in errors_outside(document, functions))
     hint = partial(other_parser, language, settings)
     directory = file.path.rpartition("/")[0] or "."
+    tests: list[tuple[int, int]] = []
+    if filters and not filters.keep_tests and docs.inline_tests:
+        tests += docs.inline_tests(document.data, document.root)
     for function in functions:
         start_line, end_line = document.lines(*function.span)
+        if tests and _lies_in(tests, function.node.start_byte):
+            yield Skip(file.path, start_line, "inline test")
+            continue
         if strict and (error := document.error_in(function.parts, hint)):
             yield Skip.of(file.path, error)
             continue
-        summary: str | None = ""
-        if labelled and recipe.target == "name":
-            summary, lack = name_as_summary(function.name), "no name"
-        elif labelled:
-            doc = doc_comment(document, function)
-            summary, lack = doc and summary_of(doc, language.docs), "no summary"
-        if labelled and not summary:
-            yield Skip(file.path, start_line, lack)
-            continue
-        code = recipe.masked(code_of(document, function), function.name)
-        place = Place(file.path, language.name, function.name, start_line, end_line)
-        yield Example(place, code, summary or "", file.project, directory)
+        summary = documented = ""
+        if filters and recipe.target == "name":
+            summary = name_as_summary(function.name)
+        elif filters and (doc := doc_comment(document, function)):
+            summary = documented = summary_of(doc, docs, name=function.name) or ""
+        if filters and not summary:
+            yield Skip(file.path, start_line, f"no {recipe.target}")
+        elif filters and filters.require_body and _lacks_body(document, function):
+            yield Skip(file.path, start_line, "no body")
+        else:
+            code = code_of(document, function, documented)
+            if recipe.target == "name":
+                code = masked(code, function.name, MASK, language, settings)
+            place = Place(file.path, language.name, function.name, start_line, end_line)
+            yield Example(place, code, summary, file.project, directory)
 
 
-def prepared(
-    code: str | bytes, language: Language, name: str | None, recipe: Recipe, settings: ParseSettings
+def _lacks_body(document: Document, function: Function) -> bool:
+    is_stub = document.language.docs.is_stub
+    return not has_body(document, function) or bool(is_stub and is_stub(function.node))
+
+
+def _lies_in(spans: list[tuple[int, int]], offset: int) -> bool:
+    """Say whether an offset lies in one of these spans, which are in order and do not overlap."""
+    before = bisect_right(spans, offset, key=lambda span: span[0])
+    return before > 0 and offset < spans[before - 1][1]
+
+
+def published_example(
+    example: Example, recipe: Recipe, settings: ParseSettings, filters: Filters
+) -> Example | Skip:
+    """Treat a row of a published dataset like a function from a file."""
+    language, name = find_language(str(example.place.language)), example.place.name
+    check_language(language, settings)
+    source = Source(example.code, settings)
+    if filters.require_body:
+        document = Document.read(source, language, settings)
+        if any(_lacks_body(document, function) for function in functions_in(document)[:1]):
+            return example.skipped("no body")
+    code, name = _prepared(source, language, recipe, settings, name, example.summary)
+    summary = name_as_summary(name or "") if recipe.target == "name" else example.summary
+    if not summary.strip():
+        return example.skipped(f"no {recipe.target}")
+    return example._replace(place=example.place._replace(name=name), code=code, summary=summary)
+
+
+def _prepared(
+    source: Source,
+    language: Language,
+    recipe: Recipe,
+    settings: ParseSettings,
+    name: str | None = None,
+    summary: str = "",
 ) -> tuple[str, str | None]:
-    """Treat a function that comes as text like one from a file; give its code and its name."""
-    text = without_docstrings(Source(code, settings).text, language, settings)
-    if name is None and recipe.target == "name":
-        functions = functions_in(Document.read(Source(text, settings), language, settings))
-        name = functions[0].name if functions else None
-    return recipe.masked(text, name or ""), name
+    """Give the code and the name of a function that comes as text."""
+    code = without_docs(source, language, settings, summary)
+    if recipe.target == "name":
+        if name is None and (functions := functions_in(Document.read(source, language, settings))):
+            name = functions[0].name
+        code = masked(code, name, MASK, language, settings) if name else code
+    return code, name
 
 
 def encode_examples(
@@ -160,7 +211,7 @@ def source_rows(
     if isinstance(sources, str | bytes):
         raise OptionError("pass a list of sources, not one")
     record, settings = find_language(language), recipe.settings()
-    codes = [(record, prepared(s, record, None, recipe, settings)[0]) for s in sources]
+    codes = [(record, _prepared(Source(s, settings), record, recipe, settings)[0]) for s in sources]
     batches, _, errors, _ = encode_codes(codes, columns, settings)
     if errors:
         raise errors[min(errors)].within(f"source {min(errors)}")
@@ -170,7 +221,7 @@ def source_rows(
 def _add_examples(
     recipe: Recipe, batch: Batch, file: InputFile, source: Source, language: Language
 ) -> Iterator[Place | Skip]:
-    for item in examples_in(file, source, language, recipe, batch.settings, labelled=False):
+    for item in examples_in(file, source, language, recipe, batch.settings):
         if isinstance(item, Skip):
             yield item
             continue

@@ -1,24 +1,40 @@
 """How code becomes a model's input: alike for datasets, derived columns and new code."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from prufer.adapters.settings import ParseSettings, check_choice
 
-MASK = "METHOD_NAME"
-
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """The settings that decide a dataset's tokens. A trained model keeps them."""
+    """The settings that decide a dataset's tokens. A trained model keeps them.
+
+    Parameters
+    ----------
+    parser, placeholders, keep_errors
+        As for `prufer.parse`.
+    target
+        With ``"summary"``, the summary is the first sentence of the doc. With ``"name"``, it is the
+        words of the function's name, and ``METHOD_NAME`` stands for that name in the code.
+
+    Raises
+    ------
+    OptionError
+        If the parser or the target is unknown.
+
+    Examples
+    --------
+    >>> recipe = Recipe(target="name")
+    >>> Recipe.from_json(recipe.to_json()) == recipe
+    True
+    """
 
     parser: str = "tree-sitter"
     placeholders: bool = False
     keep_errors: bool = False
     target: str = "summary"
-    """``"name"`` makes the function's name the summary, and masks it in the code."""
 
     def __post_init__(self) -> None:
         check_choice("target", self.target, ("summary", "name"))
@@ -30,7 +46,7 @@ class Recipe:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        """The inverse of `to_json`."""
+        """Make a recipe from what `to_json` gave."""
         return cls(**data)
 
     def settings(self, **reading: Any) -> ParseSettings:
@@ -41,9 +57,3 @@ class Recipe:
             keep_errors=self.keep_errors,
             **reading,
         )
-
-    def masked(self, code: str, name: str) -> str:
-        """Hide the name if it is the target: in recursive calls, strings and comments too."""
-        if self.target != "name" or not name:
-            return code
-        return re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", MASK, code)

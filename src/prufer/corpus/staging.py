@@ -18,10 +18,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from prufer.adapters.parsing import check_language
 from prufer.adapters.settings import ParseSettings
 from prufer.corpus.copies import NearCopies, fingerprints, sketched, structures
-from prufer.corpus.examples import Example, encode_examples, examples_in, name_as_summary, prepared
+from prufer.corpus.examples import Example, encode_examples, examples_in, published_example
 from prufer.corpus.filters import Filters
 from prufer.corpus.items import Item
 from prufer.corpus.recipe import Recipe
@@ -32,7 +31,6 @@ from prufer.files import write_whole, written_whole
 from prufer.inputs.skips import Skip
 from prufer.inputs.sources import InputFile
 from prufer.jit import Ints, Longs
-from prufer.languages import find_language
 from prufer.rows.columns import SHAPE, Column
 from prufer.rows.formats import arrow_table, json_line, parquet_writer
 
@@ -102,7 +100,7 @@ class Stager:
     ) -> list[Example | Skip]:
         try:
             if isinstance(item, Example):
-                return [self._published(item)]
+                return [published_example(item, self.recipe, self.settings, self.filters)]
             if isinstance(item, Skip):
                 return [item]
             if isinstance(content, Skip):
@@ -113,22 +111,10 @@ class Stager:
             ):
                 return [Skip(item.path, None, reason)]
             return list(
-                examples_in(item, source, language, self.recipe, self.settings, labelled=True)
+                examples_in(item, source, language, self.recipe, self.settings, self.filters)
             )
         except PruferError as error:
             return [_skip_of(item, error)]
-
-    def _published(self, example: Example) -> Example | Skip:
-        language = find_language(str(example.place.language))
-        check_language(language, self.settings)
-        code, name = prepared(
-            example.code, language, example.place.name, self.recipe, self.settings
-        )
-        by_name = self.recipe.target == "name"
-        summary = name_as_summary(name or "") if by_name else example.summary
-        if not summary.strip():
-            return example.skipped("no name" if by_name else "no summary")
-        return example._replace(place=example.place._replace(name=name), code=code, summary=summary)
 
     def _write(self, path: Path, items: list[Item], found: list[list[Example | Skip]]) -> None:
         skips = [one for ones in found for one in ones if isinstance(one, Skip)]

@@ -9,18 +9,49 @@ from prufer.languages.markup import UNKNOWN
 
 _CONVENTIONS = {language.docs.convention: language.docs for language in LANGUAGES.values()}
 
-_STOP = re.compile(r"""[.?!]["'”’)]*+(?= |$)|[。！？]|\([^()]*+\)(?<![.?!]\))""")
-_NEVER_LAST = re.compile(
-    r"(?:e\.?g|i\.?e|cf|viz|vs|a\.?k\.?a|w\.?r\.?t|s\.t|u\.s|approx|incl|excl|mrs?|dr|prof)"
+# After these marks of other scripts, from Chinese to Khmer, no space is needed.
+_OTHER_STOPS = "。｡！？।॥۔؟։።፧။។"
+_STOP = re.compile(
+    rf"""[.?!]["'”’)]*+(?= |$)|(?:[{_OTHER_STOPS}]|．(?!\d))[」』）”]*+|\([^()]*+\)(?<![.?!]\))"""
 )
-_SELDOM_LAST = re.compile(r"etc|al|resp|esp|max|min|avg|std|inc|(?:[a-z]\.)+[a-z]|.*\.\.|")
+_NEVER_LAST = re.compile(
+    r"(?:e\.?g|i\.?e|cf|viz|vs|a\.?k\.?a|w\.?r\.?t|s\.t|u\.s|approx|incl|excl|mrs?|dr|prof"
+    r"|z\.b|d\.h|bzw|ggf|vgl)"
+)
+_SELDOM_LAST = re.compile(
+    r"etc|al|resp|esp|max|min|avg|std|inc|ltd|corp|temp|tmp|num|nr|no|abs|rel|prev|curr?|orig|misc"
+    r"|alt|est|dept|qty|amt|pct|freq|coeff?|dev|deg|sec|msec|hrs?|aux|cont|corr|def|ref|ver"
+    r"|vol|ext|int|sq|wrt|usu|opt|req|(?:[a-z]\.)+[a-z]|.*\.\.|"
+)
+# A sentence can start with few of these words, and not in lower case if the first one did not.
+_CONTINUES = re.compile(
+    r" (?:of|and|or|is|are|per|than|that|which|from|with|into|by|in|on|at|to|for|as)\b(?![-_(])"
+)
+_INITIAL = re.compile(r"(?:\b(?:by|of|from|[A-Z][a-z]++)| [A-Z]\.) [A-Z]\Z")
+_SURNAME = re.compile(
+    r" (?!(?:The|This|These|That|It|Its|If|In|An?|Note|Returns?|See|Use|We|For|When)\b)[A-Z]"
+)
+_LONGEST_ABBREVIATION = 6
 _BEFORE_NUMBER = re.compile(r"no|fig|eq|sec|ch|vol|pp?")
 _CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LETTER = re.compile(r"[^\W\d_]")
-_ASIDE = re.compile(r"(?:TODO|FIXME|XXX|HACK|BUG)\b|Deprecated:|https?://\S++$")
+_NO_SUMMARY = re.compile(
+    r"(?:TODO|FIXME|XXX|HACK|BUG)\b|(?:Deprecated|MARK):|https?://\S++$"
+    # The title of a part of the file, such as "Private helper functions":
+    r"|(?i:(?:(?:public|private|protected|static|internal|helper|utility|class|instance"
+    r"|local) ){0,3}"
+    r"(?:(?<= )(?:functions|methods|routines|api|interface)|helpers|utilities|accessors"
+    r"|constructors"
+    r"|getters(?: and setters)?|setters)):?$"
+)
+# A doc's first word, if that stands as a title: alone on its line, or before a colon or a dash.
+_TITLE = re.compile(
+    r"\W*?(?P<title>(?i:(?:function|method|name) ?: *+)?(?:\w++(?:::|[.#]))*+(?P<name>~?\w++[?!]?)"
+    r"(?: ?\([^()]*+\))?(?:(?::| ++(?:--?|–|—)) ++(?=\w)|[ :]*+(?=\n[^\w\n]*+(?:\n|[A-Z]))))"
+)
 
 
-def summary_of(doc: str, convention: str | Docs) -> str | None:
+def summary_of(doc: str, convention: str | Docs, *, name: str = "") -> str | None:
     """Give the first sentence of a doc comment, as plain text on one line.
 
     Parameters
@@ -30,6 +61,8 @@ def summary_of(doc: str, convention: str | Docs) -> str | None:
     convention
         The name of the way in which the doc is written, such as ``"javadoc"``, or the `docs` of a
         language's record.
+    name
+        The function's name. It is passed over if it stands as the doc's title.
 
     Returns
     -------
@@ -51,7 +84,12 @@ def summary_of(doc: str, convention: str | Docs) -> str | None:
         raise OptionError(
             f"there is no convention {convention!r}; choose from {', '.join(_CONVENTIONS)}"
         )
-    return _first_sentence(docs.opening(doc))
+    if name and name in doc and (title := _TITLE.match(doc)) and title["name"] == name:
+        rest = doc[: title.start("title")] + doc[title.end() :]
+        summary = _first_sentence(docs.opening(rest)) or _first_sentence(docs.opening(doc))
+    else:
+        summary = _first_sentence(docs.opening(doc))
+    return None if summary and summary.rstrip(":()") == name else summary
 
 
 def _first_sentence(paragraph: str) -> str | None:
@@ -65,7 +103,7 @@ def _first_sentence(paragraph: str) -> str | None:
         if UNKNOWN in text:
             return None
         text = " ".join(_CONTROLS.sub("", text).split())
-    return text if _LETTER.search(text) and not _ASIDE.match(text) else None
+    return text if _LETTER.search(text) and not _NO_SUMMARY.match(text) else None
 
 
 def _ends_sentence(text: str, start: int, end: int) -> bool:
@@ -78,4 +116,9 @@ def _ends_sentence(text: str, start: int, end: int) -> bool:
         return after.isupper() and bool(word)
     if _NEVER_LAST.fullmatch(word) or (after.isdigit() and _BEFORE_NUMBER.fullmatch(word)):
         return False
-    return after.isupper() or not _SELDOM_LAST.fullmatch(word)
+    if after.isupper():
+        return not (_INITIAL.search(text, max(start - 30, 1), start) and _SURNAME.match(text, end))
+    goes_on = (
+        text[0].isupper() and len(word) <= _LONGEST_ABBREVIATION and _CONTINUES.match(text, end)
+    )
+    return not (goes_on or _SELDOM_LAST.fullmatch(word))

@@ -13,13 +13,27 @@ UNKNOWN = "\1"
 _GUARDED = str.maketrans({mark: mark + GUARD for mark in ".?!<&*_`[]\\@%#+{()"})
 _STARS = pattern(r"\n[ \t]*+\*++")
 _MARKS = pattern(r"^[ \t]*+(?://[/!]?|#++|=begin.*|=end.*)", re.MULTILINE)
-_RULE = r"[-=*#/~_]{4,}+[ \t]*+"
-# What comes before the text: ruled lines, a bullet, a name or a signature that stands as a title.
+_RULE = r"[-=*#/~_]{3,}+[ \t]*+"
+# What may stand before the text: ruled lines, with or without a title, and words for a tool. Then
+# a name or a signature that stands as a title, a bullet, or Doxygen's command for the summary.
 _PREAMBLE = pattern(
-    rf"\s*+(?:{_RULE}\n\s*+)*+(?:(?:[\w.]++\([^\n()]*+\)(?: *+-+>.*+)?|[a-z]++[A-Z_]\w*+)"
-    r"[ \t]*+\n[ \t]*+\n\s*+(?=[A-Z][a-z]*+ )|1\. |[-*] )?"
+    rf"\s*+(?:(?:{_RULE}(?:\n[ \t]*+\w++(?: \w++){{0,2}}\s*+{_RULE}(?=\s*+\w)|\w[\w ,&/]*+{_RULE})?"
+    r"|[a-z]++:[a-z][\w=:,-]*+)\n\s*+)*+"
+    r"(?:(?:[\w.]++\([^\n()]*+\)(?: *+-+>.*+)?|[a-z]++[A-Z_]\w*+)"
+    r"[ \t]*+\n[ \t]*+\n\s*+(?=[A-Z][a-z]*+ )|1\. |[-*] |[@\\](?:brief|short)\b:?\s*+)?"
 )
-_PARAGRAPH_END = pattern(rf"\n(?:[ \t]*+(?:\n|{_RULE}$)|(?<=:\n)[ \t]*+(?:[-*]|1\.) )", re.M)
+SECTION_NAMES = (
+    "Args|Arguments|Keyword [Aa]rg(?:ument)?s|Kwargs|Attributes|Params?|Parameters?|Inputs?"
+    "|Outputs?|Returns?|Return [Vv]alues?|Yields?|Raises?|Throws|Exceptions|Examples?|Usage"
+    "|Notes?|Warnings?|See [Aa]lso|References?|Requires|Preconditions?|Since|Deprecated"
+    "|Authors?|Todo"
+)
+"""The words that, before a colon, start a section of a doc."""
+_PARAGRAPH_END = pattern(
+    rf"\n(?:[ \t]*+(?:\n|{_RULE}$|(?=[A-Z])(?i:{SECTION_NAMES}|FIXME|XXX)(?:\(\w++\))? ?:(?!:)"
+    r"|\\(?:param|returns?|throws?)\b)|(?<=:\n)[ \t]*+(?:[-*]|1\.) )",
+    re.MULTILINE,
+)
 
 _BLOCKS = "p|pre|h[1-6]|ul|ol|dl|table|blockquote|hr|div"
 _INLINE = "a|b|i|u|s|em|strong|code|tt|var|samp|kbd|cite|dfn|span|font|small|big|img|abbr|q"
@@ -34,7 +48,8 @@ _ENTITY = pattern(r"&(?:\w{2,31}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
 
 _CODE_SPAN = pattern(r"``((?:[^`]|`(?!`))++)``|`([^`]++)`")
 _LINK = pattern(
-    r"(?<![\w\]])\[(?!\0)((?:[^\[\]]|[\[\]]\0)++)\](?:\((?:[^()\s]|\([^()\s]*+\))*+\)|\[[^\[\]]*+\])"
+    r"(?<![\w\]])\[(?!\0)((?:[^\[\]]|[\[\]]\0)++)\](?:\((?:[^()\s]|\([^()\s]*+\))*+\)"
+    r"|\[[^\[\]]*+\])"
 )
 _EMPHASIS = pattern(
     r"(?<![^\s(\"])(\*\*?|_)(?=\w)((?:[^*_\0]|(?<=\w)_(?=[^\W_]))++)(?<=\S)\1(?![\w*])"

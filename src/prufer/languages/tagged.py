@@ -19,7 +19,12 @@ _REFERENCE = pattern(r"((?:[^\s(|]++|\([^()]*+\))*+)[\s|]*+")
 _LINKS = ("link", "linkplain", "linkcode", "see", "value")
 _LABELLED_LINK = pattern(r"\[([^\[\]]++)\]\{@link[^{}]*+\}")
 _BLOCK_TAG = pattern(r"^[ \t]*+@[a-zA-Z]|\s@(?:param|returns?|throws)\b", re.MULTILINE)
-_DESCRIPTION = pattern(r"^[ \t]*+@(?:summary|description|desc)\b", re.MULTILINE)
+_DESCRIPTION = pattern(r"^[ \t]*+[@\\](?:summary|description|desc|brief)\b:?", re.MULTILINE)
+# These tags take no text, so what follows them is the description.
+_FLAGS = pattern(
+    r"\A(?:\s*+@(?:(?:public|private|protected|internal|hidden|static|async|override|abstract|api"
+    r"|constructor|experimental|beta|alpha|ignore)|(?:name|function|method|access) \S++) *+\n)++"
+)
 
 
 def description(text: str) -> str:
@@ -35,7 +40,9 @@ def without_inline_tags(text: str) -> str:
 def tagged_markdown(doc: str) -> str:
     """Give the first paragraph of a comment in Markdown with tags, or of its description tag."""
     text = uncommented(doc)
-    paragraph = description(text) or description("".join(_DESCRIPTION.split(text, 1)[1:]))
+    paragraph = description(_FLAGS.sub("", text)) or description(
+        "".join(_DESCRIPTION.split(text, 1)[1:])
+    )
     return without_markdown(without_inline_tags(_LABELLED_LINK.sub(r"\1", paragraph)))
 
 

@@ -3,112 +3,213 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from tree_sitter import Node
 
 from prufer.adapters.sitter.document import Document
-from prufer.adapters.sitter.functions import Function
+from prufer.adapters.sitter.functions import Function, statement_of
 from prufer.languages.documenting import Docs
 
 # Looking a comment up takes time in proportion to the number of comments before it.
 _MAX_GROUPS = 32
+_MAX_CLIMB = 3  # from a closing brace or `end` to the statement that it closes
+_LONGEST_LINE = 1000
+_MAX_SIGNATURES = 64
 
 _LICENCE = re.compile(
-    rb"(?:.*+\n){0,4}?[^\w\n]*+(?i:copyright\b.{0,40}(?:\d{4}|\(c\))|\(c\) \d{4}|spdx-license"
-    rb"|licen[sc]ed (?:under|to)|this file is part of|(?<=@)license\b)"
+    rb"(?:.*+\n){0,4}?[^\w\n]*+(?i:copyright\b.{0,40}(?:\d{4}|\(c\)|\xc2\xa9)|\(?c\) \d{4}"
+    rb"|(?<=\xc2\xa9 )\d{4}|spdx-|licen[sc]ed (?:under|to)|this file is part of|(?<=@)license\b"
+    rb"|all rights reserved|permission (?:is hereby granted|to use, copy)|redistribution and use"
+    rb"|(?:released|distributed|published|available|provided) under .{0,40}(?:licen[sc]e"
+    rb"|terms|gpl|mit\b)"
+    rb"|(?:use of )?this (?:source|software|program|library|file|code|work)\b.{0,50}"
+    rb"(?:free software|licen[sc]ed|governed by|subject to the|public domain"
+    rb"|under the .{0,30}licen)"
+    rb"|(?:the )?(?:mit|bsd|isc|apache|gnu|mozilla)\b[\w .-]{0,20} licen[sc]e|licen[sc]e: )"
 )
 # A banner is a ruled line with a title in it or next to it, but no sentence.
-_RULE = re.compile(rb"[^\n]{0,80}?(?:\n[^\w\n]{0,40}?)?(?:----|====|\*\*\*\*|####|////|~~~~)")
+_RULE = re.compile(
+    rb"[^\n]{0,80}?(?:(?:\n[^\w\n]{0,40}?)?(?:----|====|\*\*\*\*|####|////|~~~~)"
+    rb"|(?<!\w)(---|===|\*\*\*|~~~|###) ?\w[^\n]{0,80}?\1[^\w\n]*+\Z)"
+)
 _SENTENCE = re.compile(rb"\w\.(?:\s|$)|[@\\](?:param|brief|return)|<summary>")
+_ABOUT_A_DECLARATION = re.compile(rb"(?i)forward|prototype|declar|defined|below|elsewhere")
+_NEXT_LINE_IS_CODE = re.compile(rb"[^\n]*+\n[ \t]*+\w")
+
+_memos: WeakKeyDictionary[Document, dict[Any, Any]] = WeakKeyDictionary()
+
+
+class _Group(NamedTuple):
+    """A block comment, or a run of line comments."""
+
+    comments: list[bytes]
+    apart: bool
+    """Whether a blank line lies between it and the function."""
+    trailing: bool
+    """Whether it stands behind code on its line."""
 
 
 def doc_comment(document: Document, function: Function) -> str | None:
-    """Give a function's doc comment with its comment marks, or the value of its docstring."""
-    docs = document.language.docs
-    if docs.docstring:
-        return docs.docstring(document.data, function.node)
+    """Give a function's doc comment with its comment marks, or the value of its docstring.
+
+    A function without one gets that of its first documented prototype or overload, if it has any.
+    """
+    docs, data = document.language.docs, document.data
     if docs.joined:
         return docs.joined(_pieces(document, function))
-    doc = _doc_above(document, _top(document, function), docs)
-    return doc.decode() if doc else None
+    if docs.docstring:
+        doc = docs.docstring(data, function.node)
+    else:
+        top = document.start_of(statement_of(document, function))
+        doc = _doc_above(document, top) or _doc_in_head(document, function)
+    if doc or not docs.signatures:
+        return doc
+    signatures = docs.signatures(data, function.node, _memos.setdefault(document, {}))
+    inherited = (_doc_of_signature(document, node) for node in signatures[:_MAX_SIGNATURES])
+    return next(filter(None, inherited), None)
 
 
-def _top(document: Document, function: Function) -> int:
-    """Give the offset of the statement that holds or names a function."""
-    language, top = document.language, function.parts[0]
-    if language.holders:
-        around = f"{language.holders} {language.binders}".split()
-        while (parent := top.parent) and parent.type in around:
-            before = top.prev_named_sibling
-            # In `const a = 1, f = () => 2`, what stands above the statement is about `a`.
-            if before and (before.type == top.type or before.kind_id in document.grammar.comments):
-                break
-            top = parent
-    return top.start_byte
+def docs_in_head(document: Document, function: Function) -> list[Node]:
+    """Give the doc comments that stand after a function's attributes but before its name."""
+    mark, (start, end), node = document.language.docs.start, function.span, function.node
+    if not mark or not mark.search(document.data, start, end):
+        return []
+    name = node.child_by_field_name("name") or node.child_by_field_name("declarator") or node
+    found = (
+        (match.start(), _comment_at(document, match.start()))
+        for match in mark.finditer(document.data, start, name.start_byte)
+    )
+    return [comment for at, comment in found if comment and comment.start_byte == at]
 
 
-def _doc_above(document: Document, offset: int, docs: Docs) -> bytes | None:
+def _doc_in_head(document: Document, function: Function) -> str | None:
+    docs = document.language.docs
+    if docs.last_block_counts or not (nodes := docs_in_head(document, function)):
+        return None
+    comments = _for_readers([document.text(node).encode() for node in nodes], docs)
+    lines = [text for text in comments if text.startswith(docs.line_mark)]
+    return _checked(b"\n".join(lines or comments[-1:]), docs)
+
+
+def _doc_of_signature(document: Document, signature: Node) -> str | None:
+    docs = document.language.docs
+    if docs.docstring:
+        return docs.docstring(document.data, signature)
+    doc = _doc_above(document, document.start_of(signature))
+    if doc and docs.start and not docs.start.match(text := doc.encode()):
+        # A plain comment there is often about a whole list of declarations, or why they are needed.
+        heads_a_list = _NEXT_LINE_IS_CODE.match(document.data, signature.end_byte)
+        if heads_a_list or _ABOUT_A_DECLARATION.search(text) or not _SENTENCE.search(text):
+            return None
+    return doc
+
+
+def _doc_above(document: Document, offset: int) -> str | None:
+    """Give the nearest doc above an offset, or else the plain comment directly above it."""
+    docs, passed = document.language.docs, list[_Group]()
     if not docs.start:
         return None
-    apart = passed = False
-    for comments, blank, trailing in _groups_above(document, offset, docs.line_mark):
-        apart |= blank
+    for group in _groups_above(document, offset):
+        comments, apart, trailing = group
         if not trailing or (docs.last_block_counts and not comments[0].startswith(docs.line_mark)):
-            lines = [text for text in comments if docs.start.match(text)]
-            if docs.directives:
-                lines = [text for text in lines if not docs.directives.match(text)]
+            lines = _for_readers([text for text in comments if docs.start.match(text)], docs)
             if doc := b"\n".join(lines):
-                if apart and not (
+                if not apart or (
                     docs.apart and docs.apart.match(doc) and (docs.last_block_counts or not passed)
                 ):
-                    return None
-                return None if _is_no_doc(doc, docs) else doc
-        passed = True
-    return None
+                    return _checked(doc, docs)
+                break
+        passed.append(group)
+    return _plain_doc(passed, docs) if docs.plain_comments else None
 
 
-def _is_no_doc(doc: bytes, docs: Docs) -> bool:
-    return bool(
+def _plain_doc(groups: list[_Group], docs: Docs) -> str | None:
+    """Give the nearest plain comment. Block comments of one line each are read as one."""
+    lines: list[bytes] = []
+    for comments, apart, trailing in groups:
+        if apart or trailing:
+            break
+        if text := b"\n".join(_for_readers(comments, docs)):
+            if b"\n" not in text and not text.startswith(docs.line_mark):
+                lines.insert(0, text[2:-2])
+            elif lines:
+                break
+            else:
+                return _checked(text, docs)
+    return _checked(b"/*%b*/" % b"\n".join(lines), docs) if lines else None
+
+
+def _for_readers(comments: list[bytes], docs: Docs) -> list[bytes]:
+    """Leave out the comments that speak to a tool."""
+    directives = docs.directives
+    return [text for text in comments if not directives.match(text)] if directives else comments
+
+
+def _checked(doc: bytes, docs: Docs) -> str | None:
+    """Give a comment's text, unless it is a licence, a banner, old code or about something else."""
+    is_no_doc = (
         _LICENCE.match(doc)
         or (_RULE.match(doc) and not _SENTENCE.search(doc))
         or (docs.foreign and docs.foreign.search(doc))
     )
+    return None if is_no_doc else doc.decode() or None
 
 
-def _groups_above(
-    document: Document, offset: int, mark: bytes
-) -> Iterator[tuple[list[bytes], bool, bool]]:
-    """Go up through the comments before an offset, a block or a run of line comments at a time.
-
-    With each come whether a blank line follows it, and whether it trails the code of its line.
-    """
-    data = document.data
+def _groups_above(document: Document, offset: int) -> Iterator[_Group]:
+    """Go up through the comments before an offset, and past what the record lets stand between."""
+    data, docs, apart = document.data, document.language.docs, False
     for _ in range(_MAX_GROUPS):
         end = offset
         while end > document.start and data[end - 1] <= 32:
             end -= 1
-        comment = _comment_at(document, end - 1) if end > document.start else None
-        if comment is None:
+        if end <= document.start:
             return
-        start, breaks = comment.start_byte, data.count(b"\n", end, offset)
-        line = max(data.rfind(b"\n", 0, start) + 1, document.start) if breaks else start
-        code, comments = data[line:start].strip(), [data[start:end]]
-        if not code and comments[0].startswith(mark):
-            start = _run_start(document, line, mark)
-            comments = [text.strip() for text in data[start:end].split(b"\n")]
-        yield comments, breaks > 1, bool(code) and code != document.language.docs.not_code
-        offset = start
+        breaks = data.count(b"\n", end, offset)
+        apart |= breaks > 1
+        if (comment := _comment_at(document, end - 1)) is None:
+            if not docs.between or (offset := _start_between(document, end, docs.between)) < 0:
+                return
+            continue
+        offset = comment.start_byte
+        line = _line_start(document, offset) if breaks else offset
+        code, comments = data[line:offset].strip(), [data[offset:end]]
+        if not code and comments[0].startswith(docs.line_mark):
+            offset = _run_start(document, line, docs.line_mark)
+            comments = [text.strip() for text in data[offset:end].split(b"\n")]
+        yield _Group(comments, apart, bool(code) and code != docs.not_code)
+
+
+def _start_between(document: Document, end: int, between: re.Pattern[bytes]) -> int:
+    """Give the start of the line or statement that ends at `end` if it matches, and else -1."""
+    data = document.data
+    line = data.rfind(b"\n", max(end - _LONGEST_LINE, 0), end) + 1
+    text = data[line:end].lstrip() if end - line <= _LONGEST_LINE else b""
+    if between.match(text):
+        return end - len(text)
+    node = document.root.descendant_for_byte_range(end - 1, end)
+    for _ in range(_MAX_CLIMB):
+        if not (node := node and node.parent) or node.end_byte != end:
+            break
+        if between.match(data, node.start_byte, end):
+            return node.start_byte
+    return -1
+
+
+def _line_start(document: Document, offset: int) -> int:
+    return max(document.data.rfind(b"\n", 0, offset) + 1, document.start)
 
 
 def _run_start(document: Document, line: int, mark: bytes) -> int:
     """Give the offset of the first in a run of line comments, given that of its last line."""
     data, starts = document.data, [line]
     while line > document.start:
-        end, line = line, max(data.rfind(b"\n", 0, line - 1) + 1, document.start)
+        end, line = line, _line_start(document, line - 1)
         if not data[line:end].lstrip().startswith(mark):
             break
         starts.append(line)
-    # The upper lines may be the end of a string. Below a true comment, all are true.
+    # The upper lines may be the end of a string. Once a line is a comment, so is each after it.
     return starts[
         bisect_left(starts, True, 1, key=lambda at: not _is_line_comment(document, at, mark)) - 1
     ]
@@ -131,9 +232,9 @@ def _comment_at(document: Document, offset: int) -> Node | None:
 
 def _pieces(document: Document, function: Function) -> list[bytes]:
     """Give a function's parts and the comments above each, in the order of the source."""
-    pieces, mark = [], document.language.docs.line_mark
+    pieces = []
     for part in function.parts:
-        for comments, _, _ in reversed([*_groups_above(document, part.start_byte, mark)]):
+        for comments, _, _ in reversed([*_groups_above(document, part.start_byte)]):
             pieces += comments
         pieces.append(document.data[part.start_byte : part.end_byte])
     return pieces

@@ -2,8 +2,10 @@
 
 import re
 
+from prufer.languages.c.prototypes import prototypes
 from prufer.languages.documenting import OTHER_SUBJECT, SLASHES, STARS, Docs
 from prufer.languages.markup import (
+    SECTION_NAMES,
     first_paragraph,
     literal,
     uncommented,
@@ -24,11 +26,49 @@ _SECTION = pattern(
     r"|[@\\](?:t?param|returns?|retval|throws?|see|sa|note|details|pre|post|code|copy\w++)\b",
     re.MULTILINE,
 )
+# Some projects head each function with a form: "Function: fire", then "Purpose: Heats the kiln".
+_FORM = pattern(
+    r"\A[^\w@\\]*+(?i:function|name|routine|method|procedure)\b ?[:\n](?s:.{0,400}?)"
+    r"^[ \t]*+(?i:description|purpose|summary|abstract) *+[:\n]|\A\s*+(?i:description|purpose) *+:",
+    re.MULTILINE,
+)
+# GTK-Doc starts with the name, its annotations, and a paragraph that describes the parameters.
+_GTK_HEAD = pattern(
+    r"\A\s*+(?:(?:[a-z]\w*_\w++:|\w++:(?=.*+\n[ \t]*+@[\w.]++:))(?: *+\([^()\n]*+\):?)*+[ \t]*+\n"
+    r"|(?=@[\w.]++:))(?:[ \t]*+@[\w.]++:.*+(?:\n[ \t]*+\S.*+)*+)?"
+)
+_GTK_MARKS = pattern(r"(?<![\w&])[#@](?=[a-zA-Z_])|\[[a-z]++@([\w.:-]++)\]")
+_ONLY_SECTIONS = pattern(rf"\s*+(?:{SECTION_NAMES}):")
+
+_DIRECTIVE = pattern(
+    rb"/[/*][/*!]? *+(?:[@\\](?:[{}]|(?:end)?cond\b.*?)|(?:\{\{\{|\}\}\}).*?|static|virtual"
+    rb"|override"
+    rb"|ARGSUSED\w*+|VARARGS\d*+|NOTREACHED|LINTLIBRARY|PRINTFLIKE\d*+|PUBLIC|PRIVATE|@\w++@"
+    rb"|(?:NOLINT|NOSONAR|LCOV_EXCL|GCOVR?_EXCL|IWYU |clang-format o|cppcheck-suppress|coverity\["
+    rb"|codeql\[|lgtm ?\[|lint [-+]|\*INDENT-O|ReSharper |-V\d|cspell:|codespell:).*?) *+(?:\*/)?\Z"
+)
+_FOREIGN = pattern(
+    OTHER_SUBJECT
+    # GTK-Doc on a section, a property or a signal:
+    + rb"|\A/\*\*\s++\* (?:SECTION:|[A-Z]\w++::?[a-z][\w-]*+:$)"
+    # Code that is commented out:
+    rb"|\A/[/*]\s*+(?:# ?(?:include|define|if|endif)|[^\n]*(?:[{}]"
+    rb"|[()=][^\n]{0,80};) *+(?:\*/)?$(?<!@\{))"
+    # A plain comment of one word, or the title of a part of the file:
+    rb"|\A/[/*] *+(?:[\w:]++|(?:\w++ ){1,2}(?i:functions|methods|routines|helpers|api|interface"
+    rb"|implementation|operations|callbacks|handlers|stuff|support)):? *+(?:\*/)?\Z",
+    re.MULTILINE,
+)
+_BETWEEN = pattern(rb"# *+(?:pragma|if|ifdef|ifndef|undef|line)\b.*+\Z|[A-Z_][A-Z0-9_]{3,}+\Z")
 
 
 def _opening(doc: str) -> str:
     """Give the brief description, or else the first paragraph."""
-    text = first_paragraph(_FILING.sub("", _BRIEF.split(uncommented(doc), 1)[-1]))
+    text = uncommented(doc)
+    if head := _GTK_HEAD.match(text):
+        text = text[head.end() :]
+        text = "" if _ONLY_SECTIONS.match(text) else _GTK_MARKS.sub(r"\1", text)
+    text = first_paragraph(_FILING.sub("", _BRIEF.split(_FORM.sub("", text), 1)[-1]))
     text = _STYLE.sub("", _FORMULA.sub(lambda formula: literal(formula[1].strip()), text))
     return without_markdown(_NAME_AS_TITLE.sub("", first_paragraph(text, _SECTION)))
 
@@ -37,8 +77,12 @@ DOCS = Docs(
     convention="doxygen",
     opening=_opening,
     start=pattern(STARS + b"|" + SLASHES + rb"|/[*/]!(?!<)"),
-    directives=pattern(rb"//[/!] *+@[{}]$"),
-    foreign=OTHER_SUBJECT,
-    test_paths=pattern(r"\w(?:Test|Tests|TestCase)\.cpp$"),
-    generated_paths=pattern(r"(?i)\.pb\.(?:cc|h)$"),
+    plain_comments=True,
+    directives=_DIRECTIVE,
+    between=_BETWEEN,
+    foreign=_FOREIGN,
+    signatures=prototypes,
+    test_paths=pattern(r"\w(?:Test|Tests|TestCase)\.(?:cpp|cc|cxx)$"),
+    vendored_paths=pattern(r"(?i)(?:^|/)(?:_?deps|extern|externals?|subprojects)/"),
+    generated_paths=pattern(r"(?i)\.(?:pb|pb-c|tab|yy)\.(?:c|cc|h)$|(?:^|/)(?:moc|qrc)_\w+\.cpp$"),
 )

@@ -40,6 +40,10 @@ DOCS = Docs(
     convention="xmldoc",
     opening=_opening,
     start=pattern(STARS + rb"|///(?!/)"),
-    test_paths=pattern(r"\w(?:Test|Tests|TestCase)\.cs$"),
-    generated_paths=pattern(r"(?i)\.(?:designer|g)\.cs$"),
+    between=pattern(
+        rb"# *+(?:pragma|nullable|if|elif|else|endif|region|line|warning)\b.*+\Z|\[.*\]\Z"
+    ),
+    test_paths=pattern(r"\w(?:Test|Tests|TestCase)\.cs$|\.\w*(?:Tests|Specs)/"),
+    package=pattern(rb"(?m)^namespace ([\w.]++)"),
+    generated_paths=pattern(r"(?i)\.(?:designer|g|g\.i)\.cs$"),
 )

@@ -3,21 +3,27 @@
 import re
 
 from prufer.languages.documenting import Docs
-from prufer.languages.markup import (
-    plain,
-    without_name_links,
-)
+from prufer.languages.markup import first_paragraph, uncommented, without_name_links
 from prufer.languages.patterns import pattern
 
 _CODE = pattern(rb"\A/[/*]\s*+(?:func|var|const|type|import)\b.*[{}(]$|\A.*\w := ", re.M)
 _DIRECTIVE = pattern(
-    rb"//(?:[a-z0-9]++:[a-z0-9]|(?:line|extern|export|sys|sysnb)\s| ?nolint| \+build)"
+    rb"//(?:(?:line|extern|export|sys|sysnb)\s| ?(?:[a-z0-9-]++:[a-z0-9]|\+[a-z]|nolint"
+    rb"|#nosec|NOSONAR"
+    rb"|noinspection )| \w++ godoc$)"
 )
+# Tools that write API descriptions read lines such as `@Router /kilns [get]`.
+_ANNOTATION = pattern(r"^[ \t]*+@[a-zA-Z]", re.MULTILINE)
+_ANNOTATED_SUMMARY = pattern(r"^[ \t]*+@summary\b(.*+)", re.MULTILINE | re.IGNORECASE)
 
 
 def _opening(doc: str) -> str:
-    """Give the first paragraph of a Go comment."""
-    return without_name_links(plain(doc))
+    """Give the first paragraph of a Go comment, or else its ``@Summary``."""
+    text = uncommented(doc)
+    paragraph = first_paragraph(text, _ANNOTATION)
+    if not paragraph and (summary := _ANNOTATED_SUMMARY.search(text)):
+        return summary[1]
+    return without_name_links(paragraph)
 
 
 DOCS = Docs(
@@ -27,5 +33,6 @@ DOCS = Docs(
     directives=_DIRECTIVE,
     foreign=_CODE,
     apart=None,
-    generated_paths=pattern(r"(?i)\.pb\.go$"),
+    generated_paths=pattern(r"(?i)\.pb(?:\.\w+)?\.go$|(?:^|/)zz_generated"),
+    vendored_paths=pattern(r"(?:^|/)Godeps/"),
 )

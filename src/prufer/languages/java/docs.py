@@ -23,5 +23,6 @@ DOCS = Docs(
     start=pattern(rb"/\*\*|" + SLASHES),
     apart=pattern(rb"/\*"),
     last_block_counts=True,
-    test_paths=pattern(r"\w(?:Test|Tests|TestCase)\.java$"),
+    test_paths=pattern(r"(?:\w(?:Test|Tests|TestCase)|[a-z]IT)\.java$|(?:^|/)src/\w+Test/"),
+    package=pattern(rb"(?m)^package ([\w.]++)"),
 )

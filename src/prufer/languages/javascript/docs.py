@@ -1,6 +1,6 @@
 """JavaScript's doc comments, and the files that a dataset leaves out."""
 
-from prufer.languages.documenting import OTHER_SUBJECT, STARS, Docs
+from prufer.languages.documenting import LONE_TAG, OTHER_SUBJECT, SPEC_FOLDER, STARS, Docs
 from prufer.languages.patterns import pattern
 from prufer.languages.tagged import tagged_markdown
 
@@ -8,8 +8,10 @@ DOCS = Docs(
     convention="jsdoc",
     opening=tagged_markdown,
     start=pattern(STARS),
-    foreign=OTHER_SUBJECT,
-    test_paths=pattern(r"[_.]spec\.[cm]?[jt]sx?$"),
-    generated_paths=pattern(r"(?i)\.min\.js$"),
+    directives=LONE_TAG,
+    foreign=pattern(OTHER_SUBJECT),
+    test_paths=pattern(SPEC_FOLDER + r"|(?:^|/)__(?:mocks|fixtures)__/|[_.-]spec\.[cm]?[jt]sx?$"),
+    vendored_paths=pattern(r"(?:^|/)(?:bower_components|\.yarn)/"),
+    generated_paths=pattern(r"(?i)(?:[.-]min|_pb)\.[cm]?js$"),
     minified=True,
 )

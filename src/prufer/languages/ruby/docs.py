@@ -2,7 +2,7 @@
 
 import re
 
-from prufer.languages.documenting import Docs
+from prufer.languages.documenting import SPEC_FOLDER, Docs
 from prufer.languages.markup import (
     first_paragraph,
     literal,
@@ -20,7 +20,8 @@ _CODE = pattern(
 )
 _PROSE = pattern(rb"#++\n|# [A-Z][a-z]*+(?: \S++){3}")
 _DIRECTIVE = pattern(
-    rb"#(?:!|:| *+(?::(?:nodoc|doc|stopdoc|startdoc|enddoc|notnew|nocov):|-\*-"
+    rb"#(?:!|:| *+(?::(?:nodoc|doc|stopdoc|startdoc|enddoc|notnew|nocov|reek):|@rbs "
+    rb"|noinspection |-\*-"
     rb"|(?:rubocop|standard|steep|typed|frozen_string_literal|(?:en)?coding):))"
 )
 
@@ -52,5 +53,8 @@ DOCS = Docs(
     directives=_DIRECTIVE,
     foreign=_CODE,
     apart=_PROSE,
-    test_paths=pattern(r"[_.]spec\.rb$"),
+    between=pattern(rb"(?:(?:::)?T::Sig::WithoutRuntime\.)?sig(?:\(:final\))? *+(?:\{|do\b)"),
+    test_paths=pattern(
+        SPEC_FOLDER + r"|[_.]spec\.rb$|(?:^|/)features/(?:step_definitions|support)/"
+    ),
 )

@@ -16,6 +16,10 @@ from prufer.languages.patterns import pattern
 
 _DOC = pattern(rb"///(?!/)|/\*\*(?![*/])|#!?\[\s*+(?:cfg_attr\b[^#\]]*?\b)?doc\s*+=")
 _TEXT = pattern(r'#\[\s*doc\s*=\s*(?:r(#*+)"(.*)"\1|"(.*)")\s*\]', re.DOTALL)
+_TEST = pattern(
+    rb"#!?\[\s*+(?:cfg\(\s*+(?:all\((?:[^()]|\([^()]*+\)){0,200}?(?<=[\s(,]))?test\s*+[,)]"
+    rb"|(?:\w++::)*+(?:(?:\w+_)?test|rstest|test_case|bench|quickcheck|proptest)\s*+[(\]])"
+)
 _HEADING = pattern(r"^[ \t]*+(?:#++ |```|\[[^\[\]\n]++\]: )", re.MULTILINE)
 
 
@@ -46,11 +50,32 @@ def _edits(data: bytes, node: Node) -> Iterator[Edit]:
         yield cut(data, *node.byte_range)
 
 
+def _inline_tests(data: bytes, root: Node) -> Iterator[tuple[int, int]]:
+    """Give the spans of the items that are marked ``#[test]`` or ``#[cfg(test)]``."""
+    end = 0
+    for mark in _TEST.finditer(data):
+        node = root.descendant_for_byte_range(mark.start(), mark.start() + 1)
+        if mark.start() < end or not node or node.type != "#" or not (parent := node.parent):
+            continue
+        if parent.type == "inner_attribute_item":
+            end = (parent.parent or root).end_byte
+        else:
+            # In a macro's block an item is a row of tokens, which ends as any item does.
+            node = parent if parent.type == "attribute_item" else node
+            while node := node.next_sibling:
+                end = node.end_byte
+                if not node.is_extra and data[end - 1] in b"};,":
+                    break
+        yield mark.start(), end
+
+
 DOCS = Docs(
     convention="rustdoc",
     opening=_opening,
+    start=_DOC,
     joined=_joined,
     inner_kinds="line_comment block_comment attribute_item inner_attribute_item",
     edits=_edits,
     inner_mark=_DOC,
+    inline_tests=_inline_tests,
 )
