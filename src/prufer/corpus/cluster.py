@@ -24,7 +24,7 @@ class Cluster(Executor):
         try:
             self._client = distributed.Client(address, timeout=PATIENCE, set_as_default=False)
         except ValueError as error:
-            raise OptionError(f"{address!r} is no Dask scheduler's address: {error}") from None
+            raise OptionError(f"{address!r} is not a scheduler's address: {error}") from None
         except OSError:
             raise PruferError(f"no Dask scheduler answers at {address}") from None
         self._address, self._executor = address, self._client.get_executor(pure=False)
@@ -60,7 +60,12 @@ class Cluster(Executor):
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         """Disconnect, which cancels the tasks that are left."""
         self._closed.set()
-        self._client.close()
+        # A client that is closed while it tries to reconnect logs a traceback, or times out.
+        logger = logging.getLogger("distributed.client")
+        was_disabled, logger.disabled = logger.disabled, True
+        with suppress(TimeoutError):
+            self._client.close(timeout=5)
+        logger.disabled = was_disabled
 
     def _wait_for_workers(self) -> int:
         """Give the number of tasks that the cluster can run at once, as soon as it has a worker."""

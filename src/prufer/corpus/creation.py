@@ -3,9 +3,9 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -25,7 +25,7 @@ from prufer.corpus.folder import Folder
 from prufer.corpus.items import Items, Paths
 from prufer.corpus.published import Importer
 from prufer.corpus.recipe import Recipe
-from prufer.corpus.splits import UNSPLIT, Plan, plan
+from prufer.corpus.splits import Plan, plan, stating
 from prufer.corpus.staging import (
     IMPORTED,
     RESERVED,
@@ -46,6 +46,9 @@ from prufer.languages import LANGUAGES, find_language
 from prufer.rows.columns import Column, check_names
 from prufer.rows.formats import Place
 from prufer.workers import chunked, map_chunks, worker_count
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 DEFAULT_COLUMNS = (
     Column("tokens", "tokens"),
@@ -162,10 +165,6 @@ def build_dataset(
     return Dataset(output)
 
 
-T = TypeVar("T")
-R = TypeVar("R")
-
-
 @dataclass(frozen=True)
 class _Build:
     """One build, whose options are checked and whose folder is locked."""
@@ -184,12 +183,14 @@ class _Build:
         except OptionError:  # the next command will have other settings, and so other parts
             self.folder.discard()
             raise
-        fingerprint = hashlib.sha256("".join(part.name for part in parts).encode()).hexdigest()[:32]
+        fingerprint = hashlib.sha256(
+            "".join(part.path.stem for part in parts).encode()
+        ).hexdigest()[:32]
         if self.folder.is_finished(fingerprint):
             self.folder.discard()
             return
         skipped = sum((part.skipped for part in parts), Counter[str]())
-        skip_lists = [self.folder.work / f"{part.name}.skipped" for part in parts]
+        skip_lists = [part.path.with_suffix(".skipped") for part in parts]
         if not (parts := [part for part in parts if len(part.keys)]):
             why = _why_nothing(skip_lists, skipped, self.items)
             self.folder.discard()
@@ -200,7 +201,7 @@ class _Build:
         decided = plan(keys, self.stager.filters, partial(self._near_copies, parts), **splitting)
         imported = [name for name in IMPORTED if any(name in part.imported for part in parts)]
         fields = [*_FIELDS, *imported, *(column.name for column in self.stager.columns)]
-        shards = self._shards(parts, decided, fields)
+        shards = self._shards(parts, decided, fields, fingerprint)
         self._run_each(write_shards, shards)
         self.folder.publish(
             manifest.heading(fingerprint, self.settings, keys, fields)
@@ -212,32 +213,38 @@ class _Build:
         parts, done = [], 0
         seen: dict[bool, str] = {}  # a source that states a split, and one that does not
         chunks = chunked(self.items, lambda item: item.size + _ITEM_BYTES, _PART_BYTES)
-        for chunk, part in self._map(self.stager.stage, chunks, self.stager.crashed):
-            parts.append(part)
-            sources, given = (part.keys[name].to_pylist() for name in ("_source", "_split"))
-            for source, split in dict.fromkeys(zip(sources, given, strict=True)):
-                if source not in self.items.assigned:
-                    seen.setdefault(split != UNSPLIT, source)
-            if len(seen) > 1:
-                raise unsettled(
-                    f"rows of {seen[True]} state their split, but rows of {seen[False]} do not"
-                )
-            done += sum(item.size for item in chunk)
-            if progress:
-                progress(min(done, self.items.size), self.items.size)
+        # Closing the results stops the workers, before the folder is cleared under them.
+        with closing(self._map(self.stager.stage, chunks, self.stager.crashed)) as results:
+            for chunk, part in results:
+                parts.append(part)
+                for source, states in stating(part.keys):
+                    if source not in self.items.assigned:
+                        seen.setdefault(states, source)
+                if len(seen) > 1:
+                    raise unsettled(
+                        f"rows of {seen[True]} state their split, but rows of {seen[False]} do not"
+                    )
+                done += sum(item.size for item in chunk)
+                if progress:
+                    progress(min(done, self.items.size), self.items.size)
         return parts
 
     def _near_copies(self, parts: list[Part], fates: Ints, exact: Longs) -> list[int]:
         # A worker does this, since it has the kernels loaded and this process need not.
-        paths = [self.folder.work / f"{part.name}.arrow" for part in parts]
-        search = Search(paths, fates, exact, self.stager.filters.keep_overlap)
+        search = Search(
+            [part.path for part in parts], fates, exact, self.stager.filters.keep_overlap
+        )
         return self._run_each(near_copies, [search])[0]
 
-    def _shards(self, parts: list[Part], decided: Plan, fields: list[str]) -> list[Shard]:
+    def _shards(
+        self, parts: list[Part], decided: Plan, fields: list[str], fingerprint: str
+    ) -> list[Shard]:
         ends = np.cumsum([len(part.keys) for part in parts])
-        pieces = zip([part.name for part in parts], np.split(decided.fates, ends[:-1]), strict=True)
+        pieces = zip([part.path for part in parts], np.split(decided.fates, ends[:-1]), strict=True)
+        folder = self.folder.unpublished(fingerprint)
+        folder.mkdir(exist_ok=True)
         return [
-            Shard(self.folder.work, f"part-{number:05}.parquet", chunk, decided.group_by, fields)
+            Shard(folder, f"part-{number:05}.parquet", chunk, decided.group_by, fields)
             for number, chunk in enumerate(chunked(pieces, lambda p: len(p[1]), _SHARD_ROWS))
         ]
 
@@ -254,8 +261,8 @@ class _Build:
         task: Callable[[list[T]], R],
         chunks: Iterable[list[T]],
         on_crash: Callable[[T, PruferError], R],
-    ) -> Iterable[tuple[list[T], R]]:
-        return map_chunks(task, chunks, self.workers, executor=self.executor, on_crash=on_crash)
+    ) -> Generator[tuple[list[T], R]]:
+        yield from map_chunks(task, chunks, self.workers, executor=self.executor, on_crash=on_crash)
 
 
 def _why_nothing(skip_lists: list[Path], skipped: Counter[str], items: Items) -> str:

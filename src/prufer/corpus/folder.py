@@ -49,7 +49,11 @@ class Folder:
 
     def discard(self) -> None:
         """Remove the staged work."""
-        shutil.rmtree(self.work)
+        shutil.rmtree(self.work, ignore_errors=True)  # a cancelled task may still be writing
+
+    def unpublished(self, fingerprint: str) -> Path:
+        """Give the folder for a build's shards. On a cluster, a killed build's tasks outlive it."""
+        return self.work / fingerprint
 
     def publish(self, manifest: dict[str, Any], skip_lists: Iterable[Path]) -> None:
         """Move the shards that the manifest names into place, and then write the manifest."""
@@ -57,10 +61,11 @@ class Folder:
             skipped.writelines(path.read_bytes() for path in skip_lists)
         write_whole(self.work / MANIFEST, json.dumps(manifest, indent=2) + "\n")
         self._publishing.touch()
+        shards = self.unpublished(manifest["fingerprint"])
         for split, entry in manifest["splits"].items():
             (self.path / split).mkdir(exist_ok=True)
             for name in entry["files"]:
-                (self.work / f"{split}-{name}").replace(self.path / split / name)
+                (shards / f"{split}-{name}").replace(self.path / split / name)
             for shard in (self.path / split).glob("part-*.parquet"):
                 if shard.name not in entry["files"]:  # a build was killed here, with other settings
                     shard.unlink()

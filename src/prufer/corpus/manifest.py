@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from prufer.corpus.dataset import FORMAT, FORMAT_VERSION
 from prufer.corpus.items import Items
-from prufer.corpus.splits import DROPPED, SPLITS, UNSPLIT, Plan, distinct, numbered
+from prufer.corpus.splits import DROPPED, SPLITS, Plan, distinct, numbered, stating
 from prufer.corpus.staging import Shard
 from prufer.corpus.versions import installed_versions
 from prufer.jit import Ints
@@ -33,7 +33,8 @@ def counts(
 ) -> dict[str, Any]:
     """Give the entries that count rows. `skipped` counts what never became a staged row."""
     dropped = Counter({why: int(np.sum(decided.fates == fate)) for fate, why in DROPPED.items()})
-    dealt = {*distinct(keys["_source"].filter(keys["_split"].to_numpy() == UNSPLIT).cast("string"))}
+    split_by = {source: "source" if states else "seed" for source, states in stating(keys)}
+    split_by |= dict.fromkeys(items.assigned, "option")
     return {
         "found": len(keys) + skipped.total(),
         "written": len(keys) - dropped.total(),
@@ -43,14 +44,7 @@ def counts(
         "overlap": decided.overlap,
         "near_copies": decided.near_copies,
         "sources": {
-            name: {
-                "split_by": "option"
-                if name in items.assigned
-                else "seed"
-                if name in dealt
-                else "source",
-                **rows,
-            }
+            name: {"split_by": split_by[name], **rows}
             for name, rows in _rows_by(keys["_source"], decided.fates).items()
         },
         "languages": _rows_by(keys["language"], decided.fates),

@@ -92,6 +92,13 @@ def distinct(column: pa.ChunkedArray) -> list[str]:
     return values
 
 
+def stating(keys: pa.Table) -> list[tuple[str, bool]]:
+    """Give each source with True if it has rows with a split, and with False if it has others."""
+    sources = distinct(keys["_source"])
+    pairs = np.unique(2 * numbered(keys["_source"]) + (keys["_split"].to_numpy() != UNSPLIT))
+    return [(sources[pair // 2], bool(pair % 2)) for pair in pairs.tolist()]
+
+
 def _enough_projects(projects: Ints, languages: Ints) -> bool:
     """Say whether the rows that have no split can be split by project."""
     if not len(projects):

@@ -45,7 +45,7 @@ IMPORTED = ["origin", "api_published"]
 class Part(NamedTuple):
     """All that a worker sends back about a part."""
 
-    name: str
+    path: Path
     keys: pa.Table
     """What `prufer.corpus.splits.plan` needs to know of each row."""
     skipped: Counter[str]
@@ -172,14 +172,14 @@ def _check_versions(versions: tuple[tuple[str, str], ...], parser: str) -> None:
 
 
 def _part(path: Path) -> Part:
-    path.with_suffix(".skipped").stat()
+    path.with_suffix(".skipped").stat()  # a part is whole only with its list of skips
     table = _open(path)
     # Both calls copy, so that the mapped file is let go.
     keys = {name: table[name].dictionary_encode() for name in _NAMES}
     keys |= {name: table[name].take(np.arange(len(table))) for name in _NUMBERS}
     skipped = Counter(json.loads(table.schema.metadata[b"skipped"]))
     imported = [name for name in IMPORTED if table[name].null_count < len(table)]
-    return Part(path.stem, pa.table(keys), skipped, imported)
+    return Part(path, pa.table(keys), skipped, imported)
 
 
 class Search(NamedTuple):
@@ -212,7 +212,7 @@ class Shard(NamedTuple):
 
     folder: Path
     name: str
-    parts: list[tuple[str, Ints]]
+    parts: list[tuple[Path, Ints]]
     group_by: str
     fields: list[str]
 
@@ -227,8 +227,8 @@ def write_shards(shards: list[Shard]) -> None:
         dropped = []
         with ExitStack() as stack:
             writers = {}
-            for name, fates in shard.parts:
-                table = _open(shard.folder / f"{name}.arrow").replace_schema_metadata()
+            for part, fates in shard.parts:
+                table = _open(part).replace_schema_metadata()
                 table = table.append_column("group", table[f"_{shard.group_by}"])
                 table = table.select([*shard.fields, "_path", "_line"])
                 for fate in np.unique(fates).tolist():
@@ -265,7 +265,7 @@ def _open(path: Path) -> pa.Table:
 
 
 def _without_unused_tokens(table: pa.Table) -> pa.Table:
-    """Parquet stores a whole dictionary, which would carry one split's words into the others."""
+    """Drop unused words, since Parquet would store those of the other splits' rows too."""
     for i, field in enumerate(table.schema):
         if pa.types.is_large_list(field.type):
             lists = table[i].combine_chunks()

@@ -9,6 +9,7 @@ from prufer.errors import FormatError
 from prufer.files import text_lines
 from prufer.inputs.skips import Skip
 from prufer.inputs.sources import InputFile
+from prufer.languages import LANGUAGES
 from prufer.rows.formats import Place
 
 ENDINGS = (".code", ".nl", ".api")
@@ -42,7 +43,7 @@ def read(
         raise FormatError(f"its summaries, {stem}.nl, are missing")
     summaries = _by_id(summary_file, encoding)
     calls = _by_id(api_file, encoding) if api_file else None
-    language = "java"
+    language = next(name for name, one in LANGUAGES.items() if "tl-codesum" in one.datasets.split())
     seen = set()
     with file.open() as stream:
         for line, text in text_lines(stream, encoding):
