@@ -1,8 +1,11 @@
 """`parse`, `parse_batch` and `parse_functions`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Literal, Unpack
+from typing import Literal, Unpack, cast
+
+import numpy as np
 
 from prufer.adapters import javalang
 from prufer.adapters.builder import Builder
@@ -14,16 +17,17 @@ from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import errors_outside, functions_in
 from prufer.adapters.sitter.guard import parse_guarded
 from prufer.adapters.source import Source
-from prufer.errors import OptionError, ParseError, PruferError
+from prufer.errors import OptionError, ParseError, PruferError, counted
 from prufer.languages import Language, LanguageLike, claimants, find_language, language_of
 from prufer.trees import Tree
-from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
+from prufer.workers import chunked, map_chunks, worker_count
 
 Unit = Literal["auto", "file", "function"]
 OnError = Literal["raise", "report"]
 _UNITS, _ON_ERROR = ("auto", "file", "function"), ("raise", "report")
 _DEFAULTS = ParseSettings()
-_CHUNK = 8_000_000  # bytes of source that are built at once, which bounds the working memory
+_Item = tuple[str | bytes, Language]
+_CHUNK = 2_000_000  # bytes of source that are built at once, which bounds the working memory
 
 
 def parse(
@@ -33,8 +37,12 @@ def parse(
     unit: Unit = "auto",
     **options: Unpack[ParseOptions],
 ) -> Tree:
-    """Give the syntax tree of a source, in a language by name or in any `tree_sitter.Language`.
+    """Give the syntax tree of a source.
 
+    source:
+        The code, as text or as the bytes of a file.
+    language:
+        A language's name, such as ``"java"``, or any `tree_sitter.Language`.
     unit:
         ``"file"`` roots the tree at the grammar's own root, and ``"function"`` at the one function
         that the source is. ``"auto"`` takes the second where it can.
@@ -42,17 +50,26 @@ def parse(
         ``"tree-sitter"``, or ``"javalang"`` for the paper's tree of Java 8.
     spans:
         Keep each node's place in the source, in characters, as ``tree.spans``.
+    fields:
+        Keep each node's role in its parent, such as ``"name"``, as ``tree.fields``.
+    concrete:
+        Keep every token, comment and run of white space, so that ``tree.to_text()`` is the source.
     placeholders:
         Turn literals into ``<NUM>``, ``<STR>`` and ``<BOOL>``.
     keep_errors:
-        Give a tree with ERROR nodes instead of raising `ParseError`.
+        Give a tree with ERROR nodes for a source that has syntax errors.
     encoding:
-        That of a source given as bytes; by default it is detected.
+        The encoding of a source that is given as bytes. By default it is detected.
     max_bytes, timeout:
-        The limits past which `LimitError` is raised: 16 MB, and 10 s plus 2 s per MB.
+        The limits on a source's size and on the time to parse it: 16 MB, and 10 s plus 2 s per MB.
+
+    It raises `ParseError` for a syntax error, `EncodingError` for a source that is not text,
+    `LimitError` past a limit, and `OptionError` for an unknown language or option value.
 
     >>> parse("def one(): return 1", "python").kinds[0]
     'function_definition'
+    >>> parse("x = 1  # one", "python", concrete=True).to_text()
+    'x = 1  # one'
     """
     check_choice("unit", unit, _UNITS)
     settings = ParseSettings(**options) if options else _DEFAULTS
@@ -63,7 +80,7 @@ def parse(
 
 def parse_batch(
     sources: Iterable[str | bytes],
-    language: LanguageLike,
+    language: LanguageLike | Iterable[LanguageLike],
     *,
     unit: Unit = "auto",
     workers: int | None = 1,
@@ -71,42 +88,45 @@ def parse_batch(
     columns: Sequence[str] = (),
     **options: Unpack[ParseOptions],
 ) -> Parsed:
-    """Give a forest whose tree ``i`` is ``parse(sources[i])``.
+    """Give a forest whose tree ``i`` is what `parse` gives for ``sources[i]``.
 
+    language:
+        One language for all sources, or a list with the language of each.
     workers:
-        The number of processes, None for all cores. Less than 1 MB is parsed in this one.
+        The number of processes, or None for all cores. Less than 1 MB is parsed in this one.
     on_error:
         ``"raise"`` stops at a bad source and names its index. ``"report"`` puts a lone ERROR node
         in its place, and its error in ``forest.errors``.
     columns:
         Any of ``"tokens"`` and ``"api"``, to be had from ``forest.column(name)``.
+
+    The other options, and the errors, are those of `parse`.
+
+    >>> [tree.kinds[0] for tree in parse_batch(["x = 1", "func f() {}"], ["python", "go"])]
+    ['module', 'function_declaration']
     """
     check_choice("unit", unit, _UNITS)
     check_choice("on_error", on_error, _ON_ERROR)
-    if isinstance(sources, str | bytes):
-        raise OptionError("parse_batch takes a list of sources; parse takes one")
-    sources, workers = list(sources), worker_count(workers)
-    for i, source in enumerate(sources):
-        if not isinstance(source, str | bytes):
-            raise OptionError(f"source {i} is a {type(source).__name__}, not str or bytes")
-    settings, size = ParseSettings(columns=tuple(columns), **options), sum(map(len, sources))
-    record = find_language(language)
-    pooled = workers > 1 and size > SMALL_JOB and record.can_be_pickled
-    task = partial(parse_chunk, language=record, unit=unit, settings=settings)
-    chunks = chunked(sources, len, min(_CHUNK, size // (6 * workers)) if pooled else _CHUNK)
-    results = run(task, chunks, workers) if pooled else run_here(task, chunks)
+    settings, workers = ParseSettings(columns=tuple(columns), **options), worker_count(workers)
+    items = _with_languages(sources, language, settings)
+    size = sum([len(source) for source, _ in items])
+    if workers > 1 and not all(record.can_be_pickled for record in {item[1] for item in items}):
+        workers = 1
+    results = map_chunks(
+        partial(_parse_chunk, unit=unit, settings=settings),
+        chunked(items, lambda item: len(item[0]), _CHUNK // min(workers, 4)),
+        workers,
+        size=size,
+        isolate=False,
+        on_crash=partial(_crashed, settings),
+    )
     parts, done = [], 0
     for chunk, part in results:
-        if isinstance(part, CrashError):
-            builder = builder_for(record, settings)
-            builder.add_failure()
-            part = Parsed.built(builder, {0: part})
         if on_error == "raise" and part.errors:
-            i, error = next(iter(part.errors.items()))
-            raise error.within(f"source {done + i}")
+            raise part.errors[min(part.errors)].within(f"source {done + min(part.errors)}")
         parts.append(part)
         done += len(chunk)
-    return Parsed.joined(parts or [parse_chunk([], record, unit, settings)])
+    return Parsed.joined(parts, settings.columns)
 
 
 def parse_functions(
@@ -116,22 +136,23 @@ def parse_functions(
     on_error: OnError = "raise",
     **options: Unpack[ParseOptions],
 ) -> Functions:
-    """Give a forest of all functions in a source, nested ones too, with their names and lines.
+    """Give a forest of all functions in a source, nested ones too, with `names` and `lines`.
 
-    With ``on_error="report"``, a function that does not parse costs that function alone, and its
-    error is in ``forest.errors``.
+    With ``on_error="report"``, a function that does not parse is left out, and its error is in
+    ``forest.errors``. The other options, and the errors, are those of `parse`.
 
-    >>> parse_functions("class A { A() {}\\n int f() { return 1; } }", "java").names
-    ['A', 'f']
+    >>> found = parse_functions("class A { A() {}\\n int f() { return 1; } }", "java")
+    >>> found.names, found.lines
+    (['A', 'f'], [(1, 1), (2, 2)])
     """
     check_choice("on_error", on_error, _ON_ERROR)
-    settings = ParseSettings(**options)
+    settings = ParseSettings(**options) if options else _DEFAULTS
     builder = builder_for(record := find_language(language), settings)
     names, lines, errors = add_functions(builder, Source(source, settings), record)
-    functions = Functions.of(builder.trees())
-    functions.names, functions.lines, functions.errors = names, lines, errors
-    if on_error == "raise" and functions.errors:
-        raise functions.errors[0]
+    if on_error == "raise" and errors:
+        raise errors[0]
+    functions = Functions.of(builder.trees()._replace(names=names, lines=lines))
+    functions.errors = errors
     return functions
 
 
@@ -154,21 +175,57 @@ def builder_for(language: Language, settings: ParseSettings) -> Builder:
     return CombinedBuilder(settings, hint)
 
 
-def parse_chunk(
-    sources: list[str | bytes], language: LanguageLike, unit: str, settings: ParseSettings
-) -> Parsed:
-    """Parse sources in this process, and report the bad ones."""
-    builder = builder_for(find_language(language), settings)
-    errors = {}
+def _with_languages(
+    sources: Iterable[str | bytes],
+    language: LanguageLike | Iterable[LanguageLike],
+    settings: ParseSettings,
+) -> list[_Item]:
+    """Check a batch's sources, and pair each with the record of its language."""
+    if isinstance(sources, str | bytes):
+        raise OptionError("parse_batch takes a list of sources; parse takes one")
+    sources = list(sources)
     for i, source in enumerate(sources):
-        try:
-            builder.add_source(Source(source, settings), unit)
-        except OptionError:
-            raise
-        except PruferError as error:
-            errors[i] = error.with_traceback(None)
-            builder.add_failure()
-    return Parsed.built(builder, errors)
+        if not isinstance(source, (str, bytes)):
+            raise OptionError(f"source {i} is a {type(source).__name__}, not str or bytes")
+    if isinstance(language, str | bytes) or not isinstance(language, Iterable):
+        check_language(record := find_language(language), settings)
+        return [(source, record) for source in sources]
+    records = list(map(find_language, language))
+    if len(records) != len(sources):
+        given = f"{counted(len(sources), 'source')} and {counted(len(records), 'language')}"
+        raise OptionError(f"there are {given}; give one language, or one for each source")
+    for record in dict.fromkeys(records):
+        check_language(record, settings)
+    return list(zip(sources, records, strict=True))
+
+
+def _parse_chunk(items: list[_Item], unit: str, settings: ParseSettings) -> Parsed:
+    """Parse sources in this process, a language at a time, and report the bad ones."""
+    by_language: dict[int, list[int]] = defaultdict(list)
+    for i, (_, language) in enumerate(items):
+        by_language[id(language)].append(i)
+    parts = []
+    for indices in by_language.values():
+        builder, errors = builder_for(items[indices[0]][1], settings), {}
+        for number, i in enumerate(indices):
+            try:
+                builder.add_source(Source(items[i][0], settings), unit)
+            except OptionError:
+                raise
+            except PruferError as error:
+                errors[number] = error.with_traceback(None)
+                builder.add_failure()
+        parts.append(Parsed.built(builder, errors))
+    if len(parts) == 1:
+        return parts[0]
+    order = np.argsort(np.concatenate(list(by_language.values())))
+    return cast(Parsed, Parsed.joined(parts, settings.columns)[order.tolist()])
+
+
+def _crashed(settings: ParseSettings, item: _Item, error: PruferError) -> Parsed:
+    builder = builder_for(item[1], settings)
+    builder.add_failure()
+    return Parsed.built(builder, {0: error})
 
 
 def add_functions(

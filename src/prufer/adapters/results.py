@@ -1,14 +1,16 @@
 """Forests that come with what else parsing found."""
 
-from typing import Self
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Self
 
 from prufer.adapters.builder import Builder
 from prufer.errors import OptionError, PruferError
+from prufer.jit import Longs
 from prufer.trees import Forest
 
 
 class Parsed(Forest):
-    """The forest that `prufer.parse_batch` gives."""
+    """The forest that `prufer.parse_batch` gives. A slice keeps its errors and columns."""
 
     __slots__ = ("errors", "flat_columns")
     errors: dict[int, PruferError]
@@ -30,8 +32,8 @@ class Parsed(Forest):
         return self
 
     @classmethod
-    def joined(cls, parts: list[Self]) -> Self:
-        """Put the results of chunks end to end."""
+    def joined(cls, parts: list[Self], columns: Sequence[str]) -> Self:
+        """Put results end to end. Each has these flat columns."""
         if len(parts) == 1:
             return parts[0]
         self, done = cls(parts), 0
@@ -40,10 +42,17 @@ class Parsed(Forest):
             self.errors |= {done + i: error for i, error in part.errors.items()}
             done += len(part)
         self.flat_columns = {
-            name: Forest(part.flat_columns[name] for part in parts)
-            for name in parts[0].flat_columns
+            name: Forest(part.flat_columns[name] for part in parts) for name in columns
         }
         return self
+
+    def _select(self, indices: Longs) -> Self:
+        part, chosen = self.of(super()._select(indices).columns), indices.tolist()
+        part.errors = {
+            new: self.errors[old] for new, old in enumerate(chosen) if old in self.errors
+        }
+        part.flat_columns = {name: flat[chosen] for name, flat in self.flat_columns.items()}
+        return part
 
     def column(self, name: str) -> list[list[str]]:
         """Give each source's ``"tokens"``, less comments, or ``"api"``, the names it calls."""
@@ -56,11 +65,20 @@ class Parsed(Forest):
 
 
 class Functions(Forest):
-    """The forest that `prufer.parse_functions` gives."""
+    """The forest that `prufer.parse_functions` gives. A slice keeps its names, lines and errors."""
 
-    __slots__ = ("errors", "lines", "names")
-    names: list[str]
-    lines: list[tuple[int, int]]
-    """Each function's first and last line, from 1."""
+    __slots__ = ("errors",)
     errors: list[PruferError]
-    """The errors of the functions that are left out, and those between functions."""
+    """The errors of the source's functions that are left out, and those between its functions."""
+
+    if TYPE_CHECKING:  # here these are never None
+
+        @property
+        def names(self) -> list[str]: ...
+        @property
+        def lines(self) -> list[tuple[int, int]]: ...
+
+    def _select(self, indices: Longs) -> Self:
+        part = self.of(super()._select(indices).columns)
+        part.errors = list(self.errors)
+        return part

@@ -15,6 +15,8 @@ class ParseOptions(TypedDict, total=False):
 
     parser: Literal["tree-sitter", "javalang"]
     spans: bool
+    fields: bool
+    concrete: bool
     placeholders: bool
     keep_errors: bool
     encoding: str | None
@@ -28,6 +30,8 @@ class ParseSettings:
 
     parser: str = "tree-sitter"
     spans: bool = False
+    fields: bool = False
+    concrete: bool = False
     placeholders: bool = False
     keep_errors: bool = False
     columns: Sequence[str] = ()
@@ -42,6 +46,10 @@ class ParseSettings:
         codec_name(self.encoding)
         if self.keep_errors and self.parser == "javalang":
             raise OptionError("javalang gives no tree for bad syntax, so it cannot keep errors")
+        if self.concrete and self.parser == "javalang":
+            raise OptionError("javalang keeps no comments or layout, so it has no concrete tree")
+        if self.concrete and self.placeholders:
+            raise OptionError("a concrete tree gives the source back, so it takes no placeholders")
 
     def seconds_for(self, size: int) -> float:
         """Give the time that parsing a source of this many bytes may take."""

@@ -1,5 +1,6 @@
 """The tree-sitter adapter.
 
-A `document` is a guarded parse. The `walk` over it, the one step that must run in Python, only
-notes what it passes. The kernel in `build` then makes columns of that, by a `grammar`'s tables.
+A `document` is a parsed source. The `walk` over it is a kernel that drives tree-sitter's cursor,
+and notes each node that it visits. The kernels in `shaping` decide by a `grammar`'s tables which of
+these nodes stay, and those in `assembly` turn them into a forest's columns.
 """

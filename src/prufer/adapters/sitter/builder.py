@@ -1,38 +1,47 @@
-"""Gathering the trees of many documents, to build their columns in one call of the kernel."""
+"""Gathering the trees of many documents, to make their columns all at once."""
 
-import struct
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from tree_sitter import Node
 
 from prufer.adapters.flat import flat_forest
 from prufer.adapters.settings import ParseSettings
-from prufer.adapters.sitter.assembly import build
+from prufer.adapters.sitter.assembly import assembled, flattened
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function, calls_in, sole_function
-from prufer.adapters.sitter.grammar import ERROR_ID, Grammar
-from prufer.adapters.sitter.java import put_back
-from prufer.adapters.sitter.walk import CLOSE, OPEN_SPAN, TREE, walk
+from prufer.adapters.sitter.grammar import Grammar
+from prufer.adapters.sitter.restoring import restored, tokens_around
+from prufer.adapters.sitter.shaping import filled, shaped
+from prufer.adapters.sitter.walk import END, FIELD, KIND, START, Visits
 from prufer.adapters.source import Source
-from prufer.jit import Ints, Longs
+from prufer.jit import Bytes, Ints, Longs
 from prufer.languages import Language
+from prufer.languages.mending import Hidden
 from prufer.trees import Forest
 from prufer.trees.columns import Columns
 
 
 class SitterBuilder:
-    """The `prufer.adapters.builder.Builder` for tree-sitter."""
+    """The `prufer.adapters.builder.Builder` for tree-sitter.
+
+    `hint` gives the words to add to a syntax error in a text.
+    """
 
     def __init__(
         self, language: Language, settings: ParseSettings, hint: Callable[[str], str]
     ) -> None:
         self.language, self.settings, self._hint = language, settings, hint
-        self._events = bytearray()
-        self._data = bytearray()
+        self._grammar = Grammar(language)
+        self._actions = self._grammar.actions(settings.spans or settings.concrete, settings.fields)
+        self._visits = Visits()
+        self._data = bytearray()  # the sources end to end, which is where visits' offsets count
         self._latest: Document | None = None
-        self._base = 0
-        self._origins: list[tuple[Source, int] | None] = []
+        self._count = 0
+        self._origins: list[tuple[int, int, Source | None]] = []
+        """For spans: each source's first tree, its offset in `_data`, and the source itself."""
+        self._hidden_kinds: dict[str, int] = {}
         self._calls: list[list[str]] = []
 
     def add_source(self, source: Source, unit: str) -> None:
@@ -41,79 +50,156 @@ class SitterBuilder:
                 self._check(document, [document.root])
             parts = None if unit == "file" else sole_function(document, bound=unit == "function")
             if parts or unit != "function":
-                self._add(document, parts or document.members(), as_file=not parts)
+                self._add(document, parts, None)
                 return
         raise source.error("the source is not one function; unit='file' reads it all", 0)
 
     def add_function(self, document: Document, function: Function) -> None:
         self._check(document, function.parts)
-        self._add(document, function.parts, as_file=False)
+        self._add(document, function.parts, function)
 
     def add_failure(self) -> None:
-        self._events += struct.pack("4i", TREE, 0, ERROR_ID, CLOSE)
-        self._origins.append(None)
+        self._visits.extend([(self._grammar.error, 0, 0, 0, 0)])
+        self._origins.append((self._count, 0, None))
+        self._latest, self._count = None, self._count + 1
         self._calls.append([])
 
     def _check(self, document: Document, nodes: list[Node]) -> None:
         if not self.settings.keep_errors and (error := document.error_in(nodes, self._hint)):
             raise error
 
-    def _add(self, document: Document, nodes: list[Node], *, as_file: bool) -> None:
+    def _add(self, document: Document, parts: list[Node] | None, function: Function | None) -> None:
+        """Add a function of a document, or else all of it: as a file, or as the function it is."""
+        settings, visits, source = self.settings, self._visits, document.source
         if document is not self._latest:
-            self._latest, self._base = document, len(self._data)
-            self._data += document.data
-        grammar = document.grammar
-        actions = grammar.actions(self.settings.spans)
-        events = [TREE, self._base]
-        if as_file:
-            root = document.root.kind_id
-            if document.root.is_error:
-                root = next(iter(grammar.named(self.language.root)), root)
-            events += (root, OPEN_SPAN, document.start, document.end)
-        for node in nodes:
-            walk(node, actions, events)
-        if document.operands:
-            events = put_back(events, document.operands, actions)
-        self._events += struct.pack(f"{len(events)}i", *events)  # twice as quick as np.array
-        if self.settings.spans:
-            self._origins.append((document.source, self._base + document.start))
-        if "api" in self.settings.columns:
-            self._calls.append(calls_in(document, nodes))
+            self._latest, base = document, len(self._data)
+            self._data += source.given_data if settings.concrete else source.data
+            visits.place = base - document.start, base, base + len(source.data)
+            if settings.spans:
+                self._origins.append((self._count, base, None if source.is_plain else source))
+        hidden = _hidden_of(document)
+        if hidden and function:
+            start, end = function.span
+            hidden = hidden[bisect_left(hidden, (start,)) : bisect_left(hidden, (end,))]
+        if parts and len(parts) == 1 and not hidden and not settings.concrete:
+            visits.walk(parts[0], self._actions)
+        else:
+            self._add_composed(document, parts, function, hidden)
+        self._count += 1
+        if "api" in settings.columns:
+            self._calls.append(calls_in(document, parts or document.members()))
+
+    def _add_composed(
+        self,
+        document: Document,
+        parts: list[Node] | None,
+        function: Function | None,
+        hidden: Sequence[Hidden],
+    ) -> None:
+        """Add a tree that is more than the walk of one node."""
+        settings, visits, grammar = self.settings, self._visits, self._grammar
+        actions = grammar.actions(True, settings.fields) if hidden else self._actions
+        first, (shift, base, _) = visits.count, visits.place
+        start, end = function.span if function else (document.start, document.end)
+        if parts:
+            self._walk_function(parts, actions)
+            own_start = parts[0].start_byte
+            hidden = [s._replace(leads=False) if s.start < own_start else s for s in hidden]
+            if settings.concrete:
+                around = tokens_around(document.root, parts, start, end, grammar.single_leaves)
+                hidden = sorted([*hidden, *around], key=lambda span: span.start)
+            elif not function:
+                start = min([own_start, *(span.start for span in hidden[:1])])
+                end = min(max([parts[-1].end_byte, *(span.end for span in hidden[-1:])]), end)
+        else:
+            self._walk_file(document, actions)
+        tree = visits.array[first:]
+        tree[0, START], tree[0, END] = start + shift, end + shift
+        if hidden:
+            tree = restored(tree, hidden, shift, grammar.comments, self._kind_id, self._walk_apart)
+            visits.count = first
+            visits.extend(tree)
+        if settings.concrete and not document.source.is_as_given:
+            spans = visits.array[first:, START : END + 1]
+            spans[:] = document.source.in_given_data(spans - base) + base
+            if not function:
+                spans[0, 0] = base  # before the byte order mark
+
+    def _walk_function(self, parts: list[Node], actions: Bytes) -> None:
+        """The function's own node is the root, and the parts around it become its children."""
+        visits, first = self._visits, self._visits.count
+        root = next(
+            (part for part in parts if part.kind_id not in self._grammar.leading), parts[-1]
+        )
+        for part in parts:
+            at = visits.count
+            visits.walk(part, actions, int(part is not root))
+            if part is root and at > first:
+                rows = visits.array[first : at + 1]
+                rows[:] = np.concatenate([rows[-1:], rows[:-1]])
+
+    def _walk_file(self, document: Document, actions: Bytes) -> None:
+        visits, grammar, root = self._visits, self._grammar, document.root
+        first, (_, base, _) = visits.count, visits.place
+        if len(document.data) == len(document.source.data):
+            visits.walk(root, actions)
+        else:
+            visits.extend([(grammar.error if root.is_error else root.kind_id, 0, 0, 0, 0)])
+            for node in (document.body or root).children:
+                if document.start <= node.start_byte <= document.end:
+                    visits.walk(node, actions, 1)
+        if root.is_error:
+            visits.array[first, KIND] = next(iter(grammar.named(self.language.root)), grammar.error)
+        if visits.count == first + 1:  # a root without a child would take the source as its text
+            visits.extend([(grammar.nothing, 1, base, base, 0)])
+
+    def _walk_apart(self, root: Node, depth: int) -> Ints:
+        visits = Visits()
+        visits.place = self._visits.place
+        visits.walk(root, self._grammar.actions(True, self.settings.fields), depth)
+        return visits.array
+
+    def _kind_id(self, kind: str) -> int:
+        number = self._hidden_kinds.setdefault(kind or "hidden", len(self._hidden_kinds))
+        return len(self._grammar.names) + number
 
     def trees(self) -> Columns:
-        return self._build(self.settings.placeholders, flat=False, spans=self.settings.spans)
+        settings, grammar = self.settings, self._grammar
+        data = np.frombuffer(self._data, np.uint8)
+        keep = "everything" if settings.concrete else "tree"
+        rows = shaped(self._visits.array, data, grammar.tables(settings.placeholders, keep))
+        if settings.concrete:
+            rows = filled(rows, data, grammar.space)
+        columns = assembled(rows, self._count, data, grammar.spellings(*self._hidden_kinds))
+        spans = self._spans(columns[0], rows) if settings.spans else None
+        if settings.fields:
+            return Columns(*columns, spans, rows[:, FIELD] - 1, grammar.field_names)
+        return Columns(*columns, spans)
 
     def tokens(self, *, placeholders: bool) -> Forest:
-        return Forest.of(self._build(placeholders, flat=True, spans=False))
+        data, grammar = np.frombuffer(self._data, np.uint8), self._grammar
+        rows = flattened(shaped(self._visits.array, data, grammar.tables(placeholders, "tokens")))
+        spellings = grammar.spellings(*self._hidden_kinds)
+        return Forest.of(Columns(*assembled(rows, self._count, data, spellings)))
 
     def calls(self) -> Forest:
         return flat_forest([[("call", name) for name in names] for names in self._calls])
 
-    def _build(self, placeholders: bool, *, flat: bool, spans: bool) -> Columns:
-        offsets, parents, kind_ids, text_ids, pool, places = build(
-            np.frombuffer(self._events, np.int32),
-            np.frombuffer(self._data, np.uint8),
-            *Grammar(self.language).tables(placeholders, flat),
-            bool(placeholders),
-            flat,
-            bool(spans),
-        )
-        strings = tuple(str(pool.data, "utf-8").split("\0")[:-1])
-        return Columns(
-            offsets,
-            parents,
-            kind_ids,
-            text_ids,
-            strings,
-            self._spans(offsets, places) if spans else None,
-        )
+    def _spans(self, offsets: Longs, rows: Ints) -> Ints:
+        """Turn the rows' offsets in `_data` into characters of each source as it was given."""
+        spans = rows[:, START : END + 1].copy()
+        bounds = offsets[[*(origin[0] for origin in self._origins), self._count]].tolist()
+        for (_, base, source), first, last in zip(self._origins, bounds, bounds[1:], strict=False):
+            own = spans[first:last]
+            own -= base
+            if source and self.settings.concrete:
+                own[:] = source.given_characters(own)
+            elif source:
+                own[:] = source.as_given(source.in_characters(own))
+        return spans
 
-    def _spans(self, offsets: Longs, places: Ints) -> Ints:
-        for i, origin in enumerate(self._origins):
-            rows = places[offsets[i] : offsets[i + 1]]
-            if origin:
-                source, base = origin
-                rows[:] = source.as_given(
-                    source.in_characters(np.minimum(rows - base, len(source.data)))
-                )
-        return places
+
+def _hidden_of(document: Document) -> Sequence[Hidden]:
+    if not document.operands:
+        return ()
+    return [Hidden(at, node.end_byte, tree=node) for at, node in sorted(document.operands.items())]

@@ -8,29 +8,38 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from prufer.adapters.sitter.walk import ENTER, READ_FIELD, READ_SPAN
 from prufer.jit import Bytes
 from prufer.languages import Language
 from prufer.subtokens import BOOLEAN, NUMBER, STRING
 
-ERROR_ID = 65535
+Shorts = NDArray[np.int16]
 
-# What the walk does at a node: pass it, enter it, note its span and enter it, or note its span.
-PASS, ENTER, SPAN_AND_ENTER, SPAN = range(4)
+# A kind's roles in the kernels, as bits. A TOKEN has no text, and a COMMENT may stand between a
+# function and its decorators.
+TOKEN, COMMENT, STRING_ROLE, INTERPOLATION, FUNCTION, LEADING, DIRECTIVE = (
+    1 << i for i in range(7)
+)
+DROPPED, LONE = -1, -2
+"""In place of a name: the node is dropped, or kept only where it separates nothing."""
 
-# A kind's roles in the kernel, as bits.
-TOKEN, STRING_ROLE, INTERPOLATION, FUNCTION, LEADING, DIRECTIVE = (1 << i for i in range(6))
-DROPPED = -1
+SPACE, GAP = "space", "gap"
+"""The kinds of a concrete tree's leaves for text outside any token: white space, and any other."""
 
 
 class Tables(NamedTuple):
-    """What the kernel needs. Kinds past the grammar's own stand for ERROR and for no parent."""
+    """What `shaping` needs to know of each kind."""
 
-    roles: NDArray[np.int16]
+    roles: Shorts
     """By kind: its role bits, and the name of the placeholder that replaces it or -1."""
-    names: NDArray[np.int16]
-    """By parent and kind: the name that it gets or `DROPPED`, and a new name for the parent."""
-    spellings: Bytes
-    """By name: its UTF-8, padded with zeros."""
+    names: Shorts
+    """By parent and kind: the name that it gets or `DROPPED`, and a new name for the parent.
+
+    The last parent stands for none.
+    """
+    placeholders: int
+    """The name of the first placeholder, or -1 if they are off."""
+    has_directives: bool
 
 
 @functools.cache
@@ -41,8 +50,15 @@ class Grammar:
         self.language = language
         self.sitter = language.load()
         count = self.sitter.node_kind_count
-        self.kinds = [self.sitter.node_kind_for_id(i) or "" for i in range(count)] + ["ERROR"]
-        self._named: dict[str, list[int]] = defaultdict(list, ERROR=[count])
+        self.kinds = [self.sitter.node_kind_for_id(i) or "" for i in range(count)] + ["", "ERROR"]
+        self.nothing, self.error = count, count + 1
+        """The ids of a kind that is always dropped, and of ERROR."""
+        self.names = [*self.kinds, NUMBER, STRING, BOOLEAN, SPACE, GAP]
+        """What a node can be called. A kind's id is also that of its name."""
+        self.space = len(self.names) - 2
+        fields = range(1, self.sitter.field_count + 1)
+        self.field_names = tuple(self.sitter.field_name_for_id(i) or "" for i in fields)
+        self._named: dict[str, list[int]] = defaultdict(list, ERROR=[self.error])
         self._tokens: dict[str, list[int]] = defaultdict(list)
         for i, kind in enumerate(self.kinds[:count]):
             (self._named if self.sitter.node_kind_is_named(i) else self._tokens)[kind].append(i)
@@ -57,6 +73,7 @@ class Grammar:
         self.leading = frozenset(self.named(language.leading))
         self.calls = frozenset(self.named(language.calls))
         self._bare = [*self.tokens("*"), *self.comments]
+        self.single_leaves = frozenset(self._bare + self.named(language.atoms, language.strings))
 
     def named(self, *sets: str) -> list[int]:
         """Give the ids of named kinds."""
@@ -68,24 +85,29 @@ class Grammar:
         return [i for token in chosen for i in self._tokens.get(token, ())]
 
     @functools.cache  # noqa: B019 (instances live for good anyway)
-    def actions(self, spans: bool) -> list[int]:
-        """Give the walk's action by kind id. Offsets are dear, so few are read without `spans`."""
+    def actions(self, spans: bool, fields: bool) -> Bytes:
+        """Give what the walk does at each kind. Without `spans`, it reads only those of texts."""
         language = self.language
-        actions = np.full(ERROR_ID + 1, SPAN_AND_ENTER if spans else ENTER)
-        actions[self._bare] = SPAN if spans else PASS
-        actions[self.named(language.strings)] = SPAN_AND_ENTER if language.interpolations else SPAN
-        actions[self.named(language.atoms, language.numbers, language.booleans)] = SPAN
-        listed: list[int] = actions.tolist()
-        return listed
+        actions = np.full(len(self.kinds), ENTER, np.uint8)
+        actions[self._bare] = 0
+        actions[self.named(language.strings)] = READ_SPAN | ENTER * bool(language.interpolations)
+        actions[self.named(language.atoms, language.numbers, language.booleans)] = READ_SPAN
+        return actions | np.uint8(READ_SPAN * spans | READ_FIELD * fields)
+
+    @functools.lru_cache(64)  # noqa: B019
+    def spellings(self, *further: str) -> Bytes:
+        """Give each name, and then these further ones, in UTF-8 padded with at least one zero."""
+        encoded = np.array([name.encode() + b"\0" for name in (*self.names, *further)])
+        return encoded.view(np.uint8).reshape(len(encoded), -1)
 
     @functools.cache  # noqa: B019
-    def tables(self, placeholders: bool, all_tokens: bool) -> Tables:
-        """Give the kernel's tables, for the tree or for the source's own tokens."""
-        language, count = self.language, len(self.kinds)
-        spellings = [*self.kinds, NUMBER, STRING, BOOLEAN]
+    def tables(self, placeholders: bool, keep: str) -> Tables:
+        """Give the tables that keep a ``"tree"``, the source's ``"tokens"`` or ``"everything"``."""
+        language, count, name_of = self.language, len(self.kinds), self.names.index
         roles = np.full((count, 2), (0, -1), np.int16)
         for role, ids in (
-            (TOKEN, self._bare),
+            (TOKEN, [] if keep == "everything" else self._bare),
+            (COMMENT, list(self.comments)),
             (STRING_ROLE, self.named(language.strings)),
             (INTERPOLATION, self.named(language.interpolations)),
             (FUNCTION, self.named(language.functions)),
@@ -93,29 +115,31 @@ class Grammar:
             (DIRECTIVE, self.named(language.directives)),
         ):
             roles[ids, 0] |= role
-        if placeholders:
-            roles[self.named(language.numbers), 1] = spellings.index(NUMBER)
-            roles[self.named(language.strings, language.fragments), 1] = spellings.index(STRING)
-            roles[self.named(language.booleans), 1] = spellings.index(BOOLEAN)
+        roles[self.named(language.numbers), 1] = name_of(NUMBER)
+        roles[self.named(language.strings, language.fragments), 1] = name_of(STRING)
+        roles[self.named(language.booleans), 1] = name_of(BOOLEAN)
 
         names = np.full((count + 1, count, 2), -1, np.int16)
         names[:, :, 0] = np.arange(count)
-        if not all_tokens:
+        if keep == "tree":
             names[:, :, 0][self._implied()] = DROPPED
-        blank = [i for i, kind in enumerate(self.kinds) if not kind.strip()]
-        names[:, [*self.comments, *blank], 0] = DROPPED
+            for parent, tokens in getattr(language, "lone", {}).items():
+                names[:, :, 0][np.ix_(self.named(parent), self.tokens(tokens))] = LONE
+        # A token that is white space, such as a directive's line end, is like any other space.
+        names[:, [i for i, kind in enumerate(self.kinds) if not kind.strip()], 0] = DROPPED
+        if keep != "everything":
+            names[:, list(self.comments), 0] = DROPPED
         for column, changes in enumerate((language.renamed, language.promoted)):
             for (parent, kind), name in changes.items():
                 parents = range(count + 1) if parent == "*" else self.named(parent)
-                names[:, :, column][np.ix_(parents, self.named(kind))] = spellings.index(name)
-
-        encoded = np.array([spelling.encode() for spelling in spellings])
-        return Tables(roles, names, encoded.view(np.uint8).reshape(len(encoded), -1))
+                names[:, :, column][np.ix_(parents, self.named(kind))] = name_of(name)
+        first = name_of(NUMBER) if placeholders else -1
+        return Tables(roles, names, first, bool(language.directives))
 
     def _implied(self) -> NDArray[np.bool_]:
         language, count = self.language, len(self.kinds)
         implied = np.zeros((count + 1, count), np.bool_)
-        implied[: count - 1, self.tokens(language.punctuation)] = True
+        implied[: self.error, self.tokens(language.punctuation)] = True
         for parent, ids in self._named.items():
             words = f"{parent.replace('_', ' ')} {language.implied.get(parent, '')}"
             dropped, kept = self.tokens(words), self.tokens(language.kept.get(parent, ""))

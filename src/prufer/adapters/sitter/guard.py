@@ -1,7 +1,7 @@
 """Parsing within the limits: some inputs take tree-sitter quadratic time, and one kills it."""
 
-import threading
 import time
+from collections import defaultdict
 from math import inf
 
 import tree_sitter
@@ -14,29 +14,52 @@ from prufer.languages import Language
 # this size, with a look at the clock before each.
 _PIECE = 8192
 
-_parsers = threading.local()
+_IDLE_PARSERS: dict[Language, list[tree_sitter.Parser]] = defaultdict(list)
 
 
-def parse_guarded(language: Language, settings: ParseSettings, data: bytes) -> tree_sitter.Tree:
-    """Parse UTF-8, or raise `LimitError`."""
-    if language.check:
+def parse_guarded(
+    language: Language,
+    settings: ParseSettings,
+    data: bytes,
+    old: tree_sitter.Tree | None = None,
+    spent: float = 0.0,
+    span: tree_sitter.Range | None = None,
+) -> tree_sitter.Tree:
+    """Parse UTF-8, or raise `LimitError`.
+
+    `old` is an edited tree whose parts may be used again, and `spent` the seconds of the source's
+    time limit that earlier parses have taken. With a `span`, only that part of the data is read.
+    """
+    if language.check and not span:
         language.check(data)
-    parsers: dict[str, tree_sitter.Parser] = vars(_parsers)
-    # It is put back only after a whole parse: an aborted parser would corrupt the next tree.
-    parser = parsers.pop(language.name, None)
-    if parser is None or parser.language is not language.load():
+    # A parser is put back only after a whole parse, as an aborted one would corrupt the next tree.
+    idle = _IDLE_PARSERS[language]
+    try:
+        parser = idle.pop()
+    except IndexError:
         parser = tree_sitter.Parser(language.load())
-    if len(data) <= _PIECE and settings.timeout is None:
-        tree = parser.parse(data)
+    size = span.end_byte - span.start_byte if span else len(data)
+    if span:
+        parser.included_ranges = [span]
+    if size <= _PIECE and settings.timeout is None and not spent:
+        tree = parser.parse(data, old) if old else parser.parse(data)
     else:
-        tree = _parse_timed(parser, data, settings.seconds_for(len(data)))
-    parsers[language.name] = parser
+        tree = _parse_timed(parser, data, old, settings.seconds_for(size), spent)
+    if span:
+        del parser.included_ranges
+    idle.append(parser)
     return tree
 
 
-def _parse_timed(parser: tree_sitter.Parser, data: bytes, seconds: float) -> tree_sitter.Tree:
+def _parse_timed(
+    parser: tree_sitter.Parser,
+    data: bytes,
+    old: tree_sitter.Tree | None,
+    seconds: float,
+    spent: float,
+) -> tree_sitter.Tree:
     # CPU time, so that a busy machine or a suspended job refuses no file.
-    deadline = time.thread_time() + seconds
+    deadline = time.thread_time() + seconds - spent
     late = False
 
     def read(offset: int, _: object) -> bytes:
@@ -44,7 +67,7 @@ def _parse_timed(parser: tree_sitter.Parser, data: bytes, seconds: float) -> tre
         late = late or time.thread_time() > deadline
         return b"" if late else data[offset : offset + _PIECE]
 
-    tree = parser.parse(read)
+    tree = parser.parse(read, old) if old else parser.parse(read)
     if late:
         raise LimitError(f"parsing took more than {seconds:.3g} s; timeout (--timeout) allows more")
     deadline = inf  # the tree calls `read` again whenever a node's text is asked for
