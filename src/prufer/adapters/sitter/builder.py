@@ -77,7 +77,7 @@ class SitterBuilder:
             visits.place = base - document.start, base, base + len(source.data)
             if settings.spans:
                 self._origins.append((self._count, base, None if source.is_plain else source))
-        hidden = _hidden_of(document)
+        hidden: Sequence[Hidden] = document.hidden
         if hidden and function:
             start, end = function.span
             hidden = hidden[bisect_left(hidden, (start,)) : bisect_left(hidden, (end,))]
@@ -197,9 +197,3 @@ class SitterBuilder:
             elif source:
                 own[:] = source.as_given(source.in_characters(own))
         return spans
-
-
-def _hidden_of(document: Document) -> Sequence[Hidden]:
-    if not document.operands:
-        return ()
-    return [Hidden(at, node.end_byte, tree=node) for at, node in sorted(document.operands.items())]

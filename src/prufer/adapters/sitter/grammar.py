@@ -1,7 +1,6 @@
 """A language's record, compiled into tables by tree-sitter's kind ids."""
 
 import functools
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -37,8 +36,11 @@ class Tables(NamedTuple):
 
     The last parent stands for none.
     """
-    placeholders: int
-    """The name of the first placeholder, or -1 if they are off."""
+    words: Shorts | None
+    """With placeholders, the texts that are literals whatever their kind.
+
+    Each is padded with at least one zero, and ends with the name of its placeholder.
+    """
     has_directives: bool
 
 
@@ -64,14 +66,7 @@ class Grammar:
             (self._named if self.sitter.node_kind_is_named(i) else self._tokens)[kind].append(i)
         self.comments = frozenset(self.named(language.comments))
         self.functions = frozenset(self.named(language.functions, language.lambdas))
-        self.lambdas = frozenset(self.named(language.lambdas))
-        # C's grammars give their one kind to more than functions.
-        doubtful = "declarator" in language.name_fields.values()
-        self.surely_functions = frozenset() if doubtful else self.functions
-        mark = language.function_mark
-        self.function_mark = re.compile(re.escape(mark)) if mark else None
         self.leading = frozenset(self.named(language.leading))
-        self.calls = frozenset(self.named(language.calls))
         self._bare = [*self.tokens("*"), *self.comments]
         self.single_leaves = frozenset(self._bare + self.named(language.atoms, language.strings))
 
@@ -123,7 +118,7 @@ class Grammar:
         names[:, :, 0] = np.arange(count)
         if keep == "tree":
             names[:, :, 0][self._implied()] = DROPPED
-            for parent, tokens in getattr(language, "lone", {}).items():
+            for parent, tokens in language.lone.items():
                 names[:, :, 0][np.ix_(self.named(parent), self.tokens(tokens))] = LONE
         # A token that is white space, such as a directive's line end, is like any other space.
         names[:, [i for i, kind in enumerate(self.kinds) if not kind.strip()], 0] = DROPPED
@@ -133,8 +128,16 @@ class Grammar:
             for (parent, kind), name in changes.items():
                 parents = range(count + 1) if parent == "*" else self.named(parent)
                 names[:, :, column][np.ix_(parents, self.named(kind))] = name_of(name)
-        first = name_of(NUMBER) if placeholders else -1
-        return Tables(roles, names, first, bool(language.directives))
+        words = self._literal_words() if placeholders else None
+        return Tables(roles, names, words, bool(language.directives))
+
+    def _literal_words(self) -> Shorts:
+        # Dataset-1 spells its literals in this way, and some grammars take `true` for a name.
+        words = {"_NUM": NUMBER, "_STR": STRING, "_BOOL": BOOLEAN}
+        words |= {word: BOOLEAN for word in self.language.booleans.split() if not self.named(word)}
+        width = max(map(len, words)) + 1
+        rows = [[*w.encode().ljust(width, b"\0"), self.names.index(p)] for w, p in words.items()]
+        return np.array(rows, np.int16)
 
     def _implied(self) -> NDArray[np.bool_]:
         language, count = self.language, len(self.kinds)

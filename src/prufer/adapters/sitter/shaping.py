@@ -37,8 +37,8 @@ def shaped(visits: Ints, data: Bytes, tables: Tables) -> Ints:
     rows = rows[: _shape(visits, tables.roles, tables.names, rows, stack)]
     if tables.has_directives:
         _cut_comments(rows, data, tables.roles)
-    if tables.placeholders >= 0:
-        _put_placeholders(rows, data, tables.roles, tables.placeholders)
+    if tables.words is not None:
+        _put_placeholders(rows, data, tables.roles, tables.words)
     return rows
 
 
@@ -128,23 +128,20 @@ def _cut_comments(rows: Ints, data: Bytes, roles: Shorts) -> None:
         rows[row, END] = end
 
 
-# How Dataset-1 spells its literals, in the order of the placeholders' names.
-_PUBLISHED = np.frombuffer(b"_NUM\0_STR\0_BOOL", np.uint8).reshape(3, 5).copy()
-
-
 @lean_kernel
-def _put_placeholders(rows: Ints, data: Bytes, roles: Shorts, first: int) -> None:
-    """Give each literal its placeholder as name and text. `first` is the name of the first one."""
+def _put_placeholders(rows: Ints, data: Bytes, roles: Shorts, words: Shorts) -> None:
+    """Give each literal its placeholder as name and text."""
     for row in range(len(rows)):
         if rows[row, TEXT] != SOURCE_TEXT or rows[row, NAME] >= len(roles):
             continue
-        start, end, placeholder = rows[row, START], rows[row, END], roles[rows[row, NAME], 1]
-        if 4 <= end - start <= 5 and data[start] == _PUBLISHED[0, 0]:
-            for i in range(3):
-                same = True
-                for j in range(5):
-                    same &= _PUBLISHED[i, j] == (data[start + j] if start + j < end else 0)
-                placeholder = first + i if same else placeholder
+        start, length = rows[row, START], rows[row, END] - rows[row, START]
+        placeholder = roles[rows[row, NAME], 1]
+        for word in range(len(words) if 0 < length < words.shape[1] - 1 else 0):
+            same = 0
+            while same < length and words[word, same] == data[start + same]:
+                same += 1
+            if same == length and not words[word, length]:
+                placeholder = words[word, -1]
         if placeholder >= 0:
             rows[row, NAME], rows[row, TEXT] = placeholder, NAME_AS_TEXT
 
