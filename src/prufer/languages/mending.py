@@ -105,6 +105,12 @@ class Draft:
                 if match.start() <= end:
                     yield match
 
+    def parse_apart(self, start: int, end: int, suffix: bytes = b"") -> Node | None:
+        """Give the first node of a span that is parsed alone, or None if that has an error."""
+        tree = self.parse(self.text[start:end] + suffix)
+        root = tree.root_node_with_offset(start, (0, 0))
+        return root.child(0) if root and root.child_count and not root.has_error else None
+
     @cached_property
     def _survey(self) -> tuple[list[Span], list[Span]]:
         """Give the faults and the outermost errors, in one walk."""
@@ -151,11 +157,15 @@ class Swap:
     """The kind of the leaf as which the match comes back. Without one, the stand-in's is used."""
     stand_in: bytes = b""
     leads: bool = False
+    unless: str = ""
+    """Kinds of node in which a match is left alone, since the grammar has read it well."""
 
     def __call__(self, draft: Draft) -> Iterator[Mask]:
         for match in draft.matches(self.pattern):
             start, end = match.span(match.lastindex or 0)
-            if draft.is_code(start):
+            parent = draft.path_to(start)[-2:][0]
+            is_read = parent.type in self.unless.split() and not parent.has_error
+            if draft.is_code(start) and not is_read:
                 yield Mask(Hidden(start, end, self.kind, self.leads), self.stand_in)
 
 

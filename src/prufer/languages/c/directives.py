@@ -15,6 +15,12 @@ from prufer.languages.patterns import pattern
 
 _PIECE = pattern(rb"%b|(?P<literal>%b)|(?P<directive>%b)" % (COMMENT, LITERAL, DIRECTIVE))
 _KEYWORD = pattern(rb"#\s*+(if|el|endif|)")
+_CONDITION = pattern(rb"#\s*+(?:el)?if\b\s*+((?s:.*?)(?:\w\s*+\(\s*+[<\"]|\?|::)(?s:.*))")
+_KNOWN = pattern(rb"#[ \t]*+(?:include|embed|define|undef|pragma|error|warning|line|\d)")
+# A label needs a statement after it, and an initializer holds none.
+_OPEN_ENDED = pattern(
+    rb"(?:(?:^|[;{}:])\s*+(?!public|protected|private|default|signals|Q_)\w++\s*+:|=\s*+\{)$"
+)
 _NEVER = pattern(rb"#\s*+if\s++(?:0|false)\s*+(?:/|$)")
 _BRACKETS = bytes(2 if c in b"({[" else 0 if c in b")}]" else 1 for c in range(256))
 _NO_BRACKETS = bytes(c for c in range(256) if c not in b"({[]})")
@@ -77,14 +83,35 @@ def misplaced_directives(draft: Draft) -> Iterator[Mask]:
         elif keyword == b"endif" and len(stack) > 1:
             places, branches = stack.pop()
             lines = [directives[place] for place in (*places, i)]
-            chosen = int(len(branches) > 1 and bool(_NEVER.match(text, *lines[0][:2])))
-            before = next((b[-1].last for _, b in stack[:-4:-1] if b[-1].last), b"")
-            if _is_misread(draft, lines) and not _is_regular(before, branches, following[i]):
+            # `#if 0` is often used as a comment, so its branch need not be code.
+            chosen = int(bool(_NEVER.match(text, *lines[0][:2])))
+            before = _last_code(stack)
+            if _is_misread(draft, lines) and (
+                not _is_regular(before, branches, following[i])
+                or (chosen and draft.has_error(lines[0].end, lines[1].start))
+            ):
                 yield from _hide_conditional(text, lines, before, branches, chosen)
-            stack[-1][1][-1] = stack[-1][1][-1].then(branches[chosen])
-        elif not keyword and start < end and draft.has_error(start, end):
-            yield from hide(text, start, end, "directive")
-        stack[-1][1][-1] = stack[-1][1][-1].then(_Branch(code[:8], code[-8:], depth, lowest))
+            stack[-1][1][-1] = stack[-1][1][-1].then([*branches, _Branch()][chosen])
+        if start < end and draft.has_error(start, end):
+            yield from _hide_refused(draft, directive, _last_code(stack))
+        stack[-1][1][-1] = stack[-1][1][-1].then(_Branch(code[:8], code[-40:], depth, lowest))
+
+
+def _last_code(stack: list[tuple[list[int], list[_Branch]]]) -> bytes:
+    """Give the end of the code so far, which may lie outside the innermost conditionals."""
+    return next((branches[-1].last for _, branches in stack[:-5:-1] if branches[-1].last), b"")
+
+
+def _hide_refused(draft: Draft, line: _Directive, before: bytes) -> Iterator[Mask]:
+    """Mask a condition or a directive that the grammar cannot read, or not at this place."""
+    if line.keyword:
+        if match := _CONDITION.match(draft.text, line.start, line.end):
+            yield from hide(draft.text, *match.span(1), "macro", b"x")
+        return
+    node = draft.path_to(line.start)[-2:][0]
+    is_read = node.type.startswith("preproc_") and not node.has_error and node.end_byte >= line.end
+    if not (is_read and _ends_statement(before)) and _KNOWN.match(draft.text, line.start):
+        yield from hide(draft.text, line.start, line.end, "directive")
 
 
 def _directives(text: bytes) -> Iterator[_Directive]:
@@ -120,7 +147,7 @@ def _is_misread(draft: Draft, lines: list[_Directive]) -> bool:
 
 
 def _ends_statement(code: bytes) -> bool:
-    return not code or code[-1] in b";{}:"
+    return not code or (code[-1] in b";{}:" and not _OPEN_ENDED.search(code))
 
 
 def _is_regular(before: bytes, branches: list[_Branch], after: bytes) -> bool:
@@ -141,18 +168,27 @@ def _hide_conditional(
     text: bytes, lines: list[_Directive], before: bytes, branches: list[_Branch], chosen: int
 ) -> Iterator[Mask]:
     """Mask a conditional's directives, and all branches but one unless they fit in a row."""
-    fit = all(
-        branch.is_balanced
-        and re.search(rb"(?:^|[,;}]|\belse)$", branch.last)
-        and not _CONTINUES.match(branch.first)
-        for branch in branches
-    ) and (_ends_statement(before) or all(branch.last.endswith(b",") for branch in branches))
+    fit = (
+        not chosen
+        and all(
+            branch.is_balanced
+            and re.search(rb"(?:^|[,;:}]|\belse)$", branch.last)
+            and not _CONTINUES.match(branch.first)
+            for branch in branches
+        )
+        and (
+            before.endswith((b";", b"}", b":"))
+            or _ends_statement(before)
+            or all(branch.last.endswith(b",") for branch in branches)
+        )
+    )
     spans = [(line.end, following.start) for line, following in pairwise(lines)]
     hidden = [] if fit else [span for i, span in enumerate(spans) if i != chosen]
-    if any(_holds_function(text, *span) for span in hidden):
+    if not chosen and any(_holds_function(text, *span) for span in hidden):
         return  # an error is better than a function that is lost in silence
     # A function whose head is in a branch starts at the `#if`, so that it can be parsed alone.
-    leads = not fit and _ends_statement(before) and not re.search(rb"[;}]", lines[chosen].code)
+    opens = chosen < len(spans) and not re.search(rb"^$|[;}]", lines[chosen].code)
+    leads = opens and not fit and _ends_statement(before)
     for i, line in enumerate(lines):
         end = spans[i][1] if not fit and i not in (chosen, len(spans)) else line.end
         yield from hide(text, line.start, end, "directive", leads=leads and i <= chosen)

@@ -20,11 +20,23 @@ _WORD = pattern(r"c+(?:aP)*+[Mn]?|[Mna]P?|.")
 _LOOP = pattern(rb"(?i)each|loop|iter|forall|forever|repeat|(?:\b|_)for(?:\b|_)")
 _NO_TYPE = pattern(rb"API|EXPORT|CALL|INLINE|DECL|EXTERN|ATTR|UNUSED|PUBLIC|STATIC|CONST|^__|^IN$")
 _OWN_STATEMENT = pattern(rb"BEGIN|END|DECLARE|DEFINE|PUSH|POP|IGNORE|^Q_(?:OBJECT|GADGET|PROPERTY)")
+_QUALIFIER = pattern(rb"_(?:const|inline|unused|deprecated|export|api)$")
 _VARIABLE = pattern(rb"[a-z]\w*+(?<!_t)")
 # An argument that is no expression: a type, an operator, or statements.
-_ODD_ARGUMENT = pattern(r"(?<=[(,])(?:q*+(?:t[tq]*+|c[Mn]|[Mn](?=q*+[*&]))[q*&]*+[PA]*+)(?=[,$])")
-_ODD_FOR_MACRO = pattern(r"\(,|,,|,\$|[(,][o<>+*/%=&|-]++[,$]|;|[(,][ki]")
-_MACRO_AT_STRING = pattern(r"(?<=s)MP|MP(?=s)")
+_ODD_ARGUMENT = pattern(
+    r"(?<=[(,])(?:q*+(?:t[tq]*+|c[Mn]?|[Mn](?=q*+[*&])|(?<=q)[Mn])[q*&]*+[PA]*+|[o<>])(?=[,$])"
+)
+_ODD_FOR_MACRO = pattern(r"\(,|,,|,\$|[(,][<>+*/%=&|-]++[,$]|;|[(,][ki]")
+# Strings and the macros that stand for strings, side by side.
+_STRINGS = pattern(r"(?P<run>(?:MP?+)*+s(?:s|MP?+|n(?=s))*+|(?<==)MM++(?=;))|(?:MP?+)++")
+_CUT_OFF = pattern(r"[^(,](?:[o/%=|.?!]|(?<![+-])[+-])[,$]")  # a slip, as in `MAX(a +, b)`
+# After a namespace's name, a trailing return type, or a lambda's parameters.
+_BEFORE_BODY = pattern(
+    r"(?:(?<=N)|(?<=Nn)|P\.q*+[tn][q*&]*+|[=(,k]APq*+)((?:MP?+)++)(?=[{;]|(?<=NM)n)"
+)
+# Enumerators, as in `enum { KEY(a), KEY(b) }`.
+_ENUMERATORS = pattern(r"(?<=[{,])(MP)(?=[,}])")
+_COMPARISONS = (b"==", b"!=", b"<=", b">=")
 _CLASS_HEAD = pattern(r"\^c+((?:aP|A)*+(?:MP?+|n(?=n))+)[Mn]q?[{:]")
 CLASS_WITH_MACRO = rb"\s++(?:\w++\s*+\(|\w++\s++(?!final\b)[\w:<>]++\s*+[\w{:/])"
 
@@ -44,21 +56,43 @@ def misplaced_macros(draft: Draft) -> Iterator[Mask]:
     for level in levels_in_faults(draft):
         declared: set[int] = set()
         for phrase in _PHRASE.finditer(level.shape):
-            if phrase.end() - phrase.start() > 1 or level.shape[phrase.end()] in "{}#ikeT$":
+            if phrase.end() - phrase.start() > 1 or level.shape[phrase.end()] in "{}#ikeNT$":
                 yield from _in_phrase(draft, level, phrase, declared)
         for i, group in level.groups.items():
             if level.shape[i - 1] in "Mn" and group.starts[0] not in declared:
                 yield from _odd_arguments(draft, group, level.shape[i - 1] == "M")
-        for match in _MACRO_AT_STRING.finditer(level.shape):
-            yield from _hide_tokens(draft, level, *match.span(), b'""')
+        for match in _BEFORE_BODY.finditer(level.shape):
+            if level.shape[match.start() - 1 : match.end() + 1] != "NM{":
+                yield from _hide_tokens(draft, level, *match.span(1))
+        spans = [match.span() for match in _ENUMERATORS.finditer(level.shape)]
+        if level.shape[0] == "^" and any(_has_error(draft, level, *span) for span in spans):
+            for span in spans:
+                yield from _hide_tokens(draft, level, *span, b"x")
+        after_body = level.shape.startswith(("^Mn;", "^Mn,"))  # `} PACKED name;`
+        if (
+            after_body
+            and draft.text[level.starts[0] - 1] == ord("}")
+            and _has_error(draft, level, 1, 3)
+        ):
+            yield from _hide_tokens(draft, level, 1, 2)
+        for match in _STRINGS.finditer(level.shape):
+            if match.lastgroup and len(match[0]) > 1:
+                yield from _among_strings(draft, level, match)
 
 
 def any_arguments(draft: Draft) -> Iterator[Mask]:
     """Mask all the arguments of a macro if they still hold an error, since any text is allowed."""
     for level in levels_in_faults(draft):
         for i, group in level.groups.items():
-            is_call = level.shape[i - 1 : i + 1] == "MP" and level.shape[i - 2] not in "tn*"
-            if is_call and draft.has_error(group.ends[0], group.starts[-1]):
+            name = draft.text[level.starts[i - 1] : level.ends[i - 1]]
+            letter, start, end = level.shape[i - 1], group.starts[0], group.ends[-1]
+            if level.shape[i] != "P" or not draft.has_error(start, end):
+                continue
+            if letter == "a":
+                yield from _hide_tokens(draft, level, i - 1, i + 1)
+            elif _CUT_OFF.search(group.shape):
+                continue
+            elif (letter == "M" and level.shape[i - 2] not in "tn*") or name == b"decltype":
                 yield from _hide_tokens(draft, group, 1, len(group.shape) - 1, b"x")
 
 
@@ -81,10 +115,22 @@ def _is_variable(draft: Draft, level: Level, head: re.Match[str]) -> bool:
     )
 
 
+def _has_error(draft: Draft, level: Level, first: int, last: int) -> bool:
+    return draft.has_error(level.starts[first], level.ends[last - 1])
+
+
 def _hide_tokens(
     draft: Draft, level: Level, first: int, last: int, stand_in: bytes = b""
 ) -> Iterator[Mask]:
     return hide(draft.text, level.starts[first], level.ends[last - 1], MACRO, stand_in)
+
+
+def _among_strings(draft: Draft, level: Level, run: re.Match[str]) -> Iterator[Mask]:
+    """Show an empty string for each macro in ``"%" PRId64 " bytes"``."""
+    if _has_error(draft, level, *run.span()):
+        for word in _WORD.finditer(level.shape, *run.span()):
+            if word[0] != "s":
+                yield from _hide_tokens(draft, level, *word.span(), b'""')
 
 
 def _odd_arguments(draft: Draft, group: Level, of_macro: bool) -> Iterator[Mask]:
@@ -94,7 +140,9 @@ def _odd_arguments(draft: Draft, group: Level, of_macro: bool) -> Iterator[Mask]
         yield from _hide_tokens(draft, group, 1, len(group.shape) - 1, b"x")
     else:
         for match in _ODD_ARGUMENT.finditer(group.shape):
-            if match[0] != "t":  # the grammars read a lone `int` as a name
+            text = draft.text[group.starts[match.start()] : group.ends[match.end() - 1]]
+            # The grammars read a lone `int` as a name.
+            if match[0] != "t" and (match[0] != "o" or of_macro or text in _COMPARISONS):
                 yield from _hide_tokens(draft, group, *match.span(), b"x")
 
 
@@ -103,7 +151,7 @@ def _words(text: bytes, level: Level, phrase: re.Match[str]) -> Iterator[_Word]:
         first, last = match.start(), match.end() - 1
         start, arguments = level.starts[first], level.groups.get(last)
         name = text[start : level.ends[first]]
-        if arguments and re.match(r"\(M?[*&]", arguments.shape) and level.shape[last + 1] in "PA":
+        if arguments and re.match(r"\(M?[*&]", arguments.shape) and level.shape[last + 1] in "PAM":
             # In `T (*f)(int)`, the group is what is declared, not the arguments of `T`.
             if first < last:
                 yield _Word(match[0][0], name, start, level.ends[first], None)
@@ -115,7 +163,7 @@ def _words(text: bytes, level: Level, phrase: re.Match[str]) -> Iterator[_Word]:
 def _in_phrase(
     draft: Draft, level: Level, phrase: re.Match[str], declared: set[int]
 ) -> Iterator[Mask]:
-    """Mask the names that a phrase has beyond one type and one declarator."""
+    """Mask the macros that are statements, and then those of the declaration that follows."""
     text, after = draft.text, level.shape[phrase.end()]
     words = [*_words(text, level, phrase)]
     before = level.shape[phrase.start() - 1]
@@ -127,7 +175,18 @@ def _in_phrase(
             is_body = before in "Pe" and not i and after != "{" and not _LOOP.search(word.name)
             yield from hide(text, word.start, word.end, MACRO, b"x;" if is_body else b"")
         words = words[count:]
-    if not re.search(r"[MntcqaP][Mntcqd]", "".join(word.shape for word in words)):
+        if count := _count_old_style_head(text, words):
+            yield from _in_declaration(draft, words[:count], "{", declared, in_list=False)
+            words = words[count:]
+    yield from _in_declaration(draft, words, after, declared, in_list=in_list)
+
+
+def _in_declaration(
+    draft: Draft, words: list[_Word], after: str, declared: set[int], *, in_list: bool
+) -> Iterator[Mask]:
+    """Mask the names that a declaration has beyond one type and one declarator."""
+    text = draft.text
+    if not re.search(r"[MntcqaPA][Mntcqd]", "".join(word.shape for word in words)):
         return  # `A * B * c` is a product
     name = _declarator(words, after)
     type_ = _type(words[:name], words[name:], after)
@@ -141,10 +200,10 @@ def _in_phrase(
         i for i, word in enumerate(words) if word.shape[0] in "Mn" and i not in (name, type_)
     ]
     plain = [i for i in surplus if words[i].shape[0] == "n"]
-    if plain and not _may_be_plain(words, plain, type_, is_function and after == "{"):
+    if plain and not _may_be_plain(words, plain, type_, is_function and after == "{", text):
         return
     for i in surplus:
-        leads = not in_list and i < name and surplus[: i + 1] == [*range(i + 1)]
+        leads = not in_list and i < name and i < len(surplus) and surplus[i] == i
         yield from hide(text, words[i].start, words[i].end, MACRO, leads=leads)
     if type_ >= 0 and words[type_].shape == "MP" and not _takes_a_type(words[type_]):
         yield from hide(text, words[type_].start, words[type_].end, MACRO, b"x")  # `LIST(a, b) x;`
@@ -161,10 +220,12 @@ def _count_statements(draft: Draft, words: list[_Word], after: str) -> int:
     for word in words:
         is_loop = word.shape == "nP" and _LOOP.search(word.name)
         if not (word.shape[0] == "M" or is_loop or word.name == b"forever"):
+            if not macros and _is_generator(draft, word):
+                return 1
             break
         macros += 1
     if macros == len(words):
-        if after in "}#ikeT$":
+        if after in "}#ikeNT$":
             return macros
         if after == "{" and not _is_definition(draft, words):
             return macros
@@ -181,6 +242,27 @@ def _count_statements(draft: Draft, words: list[_Word], after: str) -> int:
         ):
             count = i + 1
     return count
+
+
+def _is_generator(draft: Draft, word: _Word) -> bool:
+    """Say whether a word is a call with a paragraph to itself, and outside any function."""
+    return (
+        word.shape == "nP"
+        and b"_" in word.name
+        and draft.text[word.start - 1 : word.start] == b"\n"
+        and draft.text.startswith(b"\n\n", word.end)
+        and all(node.type != "compound_statement" for node in draft.path_to(word.start)[:8])
+    )
+
+
+def _count_old_style_head(text: bytes, words: list[_Word]) -> int:
+    """Count the words up to ``f(a, b)`` if a declaration of `a` or `b` follows, or give 0."""
+    for i, word in enumerate(words[:-2]):
+        if (names := word.arguments) and re.fullmatch(r"\((?:[Mn],)*[Mn]\$", names.shape):
+            parameters = {text[a:b] for a, b in zip(names.starts, names.ends, strict=True)}
+            if any(w.name in parameters or w.shape == "d" for w in words[i + 2 : i + 8]):
+                return i + 1 if i else 0
+    return 0
 
 
 def _is_definition(draft: Draft, words: list[_Word]) -> bool:
@@ -201,8 +283,8 @@ def _declarator(words: list[_Word], after: str) -> int:
     if "d" in shapes:
         return shapes.index("d")
     calls = [i for i, word in enumerate(words) if word.shape == "nP" and word.name != b"decltype"]
-    if calls:
-        return calls[0]
+    if calls:  # parameters hold no number, unlike the arguments in `printflike(1, 2) log(...)`
+        return next((i for i in calls if (a := words[i].arguments) and a.shape[1] != "0"), calls[0])
     # It follows every star and at least one word that can be a type.
     first = next((i for i, shape in enumerate(shapes) if shape[0] in "Mntc"), len(words))
     last = max([first, *(i for i, shape in enumerate(shapes) if shape[0] in "tc*&")])
@@ -225,24 +307,38 @@ def _type(words: list[_Word], rest: list[_Word], after: str) -> int:
     ):
         return -1  # a destructor, a conversion or a constructor
 
-    def likeness(i: int) -> tuple[int, bool, bool, int]:
+    def likeness(i: int) -> tuple[int, bool, bool, bool, int]:
         word = words[i]
         rank = "Mnct".index(word.shape[0])
-        return rank, not _NO_TYPE.search(word.name), not word.arguments, i
+        is_typedef = word.name.endswith(b"_t") or word.name == b"decltype"
+        return rank, is_typedef, not _NO_TYPE.search(word.name), not word.arguments, i
 
     stars = next((i for i, word in enumerate(words) if word.shape in "*&"), len(words))
     return max((i for i in range(stars) if words[i].shape[0] in "Mnct"), key=likeness, default=-1)
 
 
-def _may_be_plain(words: list[_Word], plain: list[int], type_: int, is_definition: bool) -> bool:
+def _may_be_plain(
+    words: list[_Word], plain: list[int], type_: int, is_definition: bool, text: bytes
+) -> bool:
     """Say whether a name in small letters can be a macro, and not a missing semicolon.
 
-    That holds for one such name in a function's head, or directly before a built-in type.
+    That holds for one such name in a function's head, or before what is surely a type.
     """
     if len(plain) > 1 or type_ < 0:
         return False
-    earlier = "".join(word.shape for word in words[: plain[0]])
-    if plain[0] < type_ and re.search("[tcn]", earlier):
+    word, kind = words[plain[0]], words[type_]
+    if _QUALIFIER.search(word.name) or (word.arguments and word.arguments.shape[1] == "0"):
+        return True
+    if plain[0] > type_:
+        return is_definition
+    if re.search("[tcn]", "".join(word.shape for word in words[: plain[0]])):
         return False
-    is_first = plain[0] < type_ and words[plain[0]].shape == "n" and words[type_].shape[0] in "tc"
-    return is_definition or is_first
+    return is_definition or (
+        word.shape == "n"
+        and (
+            kind.shape[0] in "tc"
+            or kind.name.endswith(b"_t")
+            or words[type_ - 1].shape == "q"
+            or (text.endswith(b"))", 0, words[-1].end) and words[-1].shape == "MP")
+        )
+    )

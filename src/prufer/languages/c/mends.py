@@ -10,7 +10,7 @@ from prufer.languages.c.macros import (
     macros_in_class_heads,
     misplaced_macros,
 )
-from prufer.languages.mending import Draft, Hidden, Mask, Mends, Misreading
+from prufer.languages.mending import Draft, Hidden, Mask, Mends, Misreading, Swap
 from prufer.languages.patterns import pattern
 
 # Only in an old-style definition, or before a bare block, does a brace follow a semicolon.
@@ -43,8 +43,16 @@ def class_heads(keyword: bytes) -> Misreading:
     return Misreading(sign, partial(macros_in_class_heads, sign))
 
 
+# GNU's extensions, and a keyword that the grammars lack.
+EXTENSIONS = (
+    Swap(pattern(rb"\bcase\b[^:;\n]{1,80}?\s(\.\.\.[^:;\n]{1,80}?)\s*+:"), "case_range"),
+    Swap(pattern(rb"\bgoto\s++(\*[^;{}\n]++);"), "computed_label", b"x"),
+    Swap(pattern(rb"[=,{]\s*+(&&)\w++\s*+[,;}]"), "&&", b"&"),
+    Swap(pattern(rb"\b(?:float|double)\s++(complex)\s++[\w*]"), "macro"),
+)
+
 MENDS = Mends(
     misread=(Misreading(_BRACE_AFTER_SEMICOLON, _old_style_pointers), class_heads(b"struct")),
-    refused=(misplaced_directives, misplaced_macros),
+    refused=(*EXTENSIONS, misplaced_directives, misplaced_macros),
     last_resorts=(any_arguments,),
 )

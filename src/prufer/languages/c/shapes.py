@@ -9,6 +9,7 @@ q    A qualifier or specifier, such as ``const``, ``static`` or ``override``
 a    A keyword that may take arguments inside a declaration, such as ``__attribute__``
 i    A keyword that a condition follows, such as ``if``
 e    ``else`` or ``do``
+N    ``namespace``
 k    Any other keyword that starts a statement or a declaration
 x    Any other keyword, which belongs to an expression
 T    A template's head
@@ -46,7 +47,10 @@ _TOKEN = pattern(
     rb"|(?P<number>\.?\d[\w.']*+)|(?P<directive>%b)|(?P<sign>->|&&|\|\||[-+*/%%&|^!<>=]=|\S)|\Z)"
     % (COMMENT, LITERAL, _NAME, _NAME, DIRECTIVE)
 )
-_MACRO = pattern(rb"(?:[a-zA-Z]{0,3}_++|[gq])?[A-Z][A-Z0-9_]++|__\w++|_[A-Z]\w*+")
+_MACRO = pattern(
+    rb"(?:[a-zA-Z]{0,3}_++|[gq])?[A-Z][A-Z0-9_]++|__\w++|_[A-Z]\w*+|(?:PRI|SCN)\w++|typeof"
+)
+_INITIAL = pattern(rb"[A-Z]\(")
 _COMMENT_OR_LITERAL = pattern(rb"\s*+(?P<comment>%b)\s*+|\s++|%b" % (COMMENT, LITERAL))
 
 _KEYWORDS = {
@@ -58,8 +62,9 @@ _KEYWORDS = {
     "a": "__attribute__ __attribute __declspec alignas _Alignas noexcept asm __asm __asm__",
     "i": "if while for switch catch",
     "e": "else do",
-    "k": "return break continue goto case default try namespace using public protected private"
+    "k": "return break continue goto case default try using public protected private"
     " static_assert throw delete co_return co_yield",
+    "N": "namespace",
     "x": "sizeof new this nullptr true false requires co_await and or not",
 }
 _LETTERS = {
@@ -110,6 +115,8 @@ def levels_of(text: bytes, start: int, end: int) -> list[Level]:
             break
         first, last = match.span(group)
         letter = _GROUPS.get(group) or _letter(match[group])
+        if last - first == 1 and _INITIAL.match(text, first):
+            letter = "M"  # `X(a)`, but not the template parameter `T`
         if letter in "([":
             stack.append((Level("", [first], [last]), [letter]))
             level, letters = stack[-1]

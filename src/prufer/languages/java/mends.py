@@ -21,6 +21,7 @@ _REFUSED_IN_NAMES = pattern(
 )
 _TYPE_NAMES = ("type_identifier", "scoped_type_identifier")
 
+_NAMED_KEYWORDS = b"true false null this super void boolean".split()
 _ESCAPE = pattern(rb"\\u++(00[2-7][0-9a-fA-F])")
 # A word or an operator that is spelled with at least one escape.
 _LETTER = rb"\\u++00(?:[46][1-9a-fA-F]|[57][0-9aA])"
@@ -51,10 +52,8 @@ def _false_casts(draft: Draft) -> Iterator[Mask]:
         signed = text[value] in b"+-" and text[value + 1] != text[value]
         if signed and all(node.type in _TYPE_NAMES for node in types):
             start, end = types[0].start_byte, types[-1].end_byte
-            tree = draft.parse(text[start:end] + b";")
-            statement = tree.root_node_with_offset(start, types[0].start_point)
-            if statement and not statement.has_error:
-                yield Mask(Hidden(start, end, tree=statement.children[0].children[0]), b"0")
+            if statement := draft.parse_apart(start, end, b";"):
+                yield Mask(Hidden(start, end, tree=statement.children[0]), b"0")
 
 
 def _refused_names(draft: Draft) -> Iterator[Mask]:
@@ -72,7 +71,8 @@ def _escaped_tokens(draft: Draft) -> Iterator[Mask]:
 
 
 def _is_keyword(draft: Draft, word: bytes) -> bool:
-    return draft.parse(b"").language.id_for_node_kind(word.decode(), False) is not None
+    grammar = draft.parse(b"").language
+    return word in _NAMED_KEYWORDS or grammar.id_for_node_kind(word.decode(), False) is not None
 
 
 MENDS = Mends(

@@ -1,5 +1,35 @@
-"""What the Python grammar misreads, and how that is mended."""
+"""What the Python grammar refuses, and how that is mended."""
 
-from prufer.languages.mending import Mends
+from collections.abc import Iterator
 
-MENDS = Mends()
+from prufer.languages.mending import Draft, Hidden, Mask, Mends, Swap
+from prufer.languages.patterns import pattern
+
+_TYPE_PARAMETERS = pattern(rb"\b(?:def|class|type)[ \t]++[\w\x80-\xff]++[ \t]*+(?=\[)")
+_PIECE = pattern(rb"""#.*|"[^"\n]*+"|'[^'\n]*+'|[][(){}]|[=!<>]=|=(?:\s*+\*)?""")
+_LONGEST = 4000
+
+
+def _type_defaults(draft: Draft) -> Iterator[Mask]:
+    """Show ``[T = str]`` as the union ``[T | str]``, whose operator comes back as ``=``."""
+    for head in draft.matches(_TYPE_PARAMETERS):
+        depth = 0
+        for piece in _PIECE.finditer(draft.text, head.end(), head.end() + _LONGEST):
+            depth += (piece[0] in b"([{") - (piece[0] in b")]}")
+            if not depth:
+                break
+            if depth == 1 and piece[0].rstrip(b"* \t\n") == b"=" and draft.is_code(head.start()):
+                yield Mask(Hidden(*piece.span(), "="), b"|")
+
+
+# Outside brackets, the grammar allows a star only before a name.
+_STARRED = Swap(
+    pattern(
+        rb"""(?:[,=\[\n]|\b(?:return|yield|in)\b)[ \t]*+(\*)[ \t]*+(?:[\[({"']|[a-zA-Z]{1,2}["'])"""
+    ),
+    "*",
+    leads=True,
+    unless="list_splat",
+)
+
+MENDS = Mends(refused=(_type_defaults, _STARRED))
