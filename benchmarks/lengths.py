@@ -13,7 +13,7 @@ import prufer
 from prufer.adapters.settings import ParseSettings
 from prufer.inputs.sources import find_files, source_endings
 
-SCHEMES = ("syntactic", "syntactic-leaves", "lossless", "sbt", "bfs")
+SCHEMES = ("syntactic", "syntactic-leaves", "lossless", "sbt", "xsbt", "bfs")
 
 
 def functions_in(paths):

@@ -23,6 +23,7 @@ from prufer.lazy import on_first_use
 
 if TYPE_CHECKING:
     from prufer.adapters import parse, parse_batch, parse_functions
+    from prufer.rows.jobs import encode_files
     from prufer.schemes import SCHEMES, Sequences, Vocabulary, decode, encode, encode_batch
     from prufer.trees import Forest, Tree
 
@@ -42,6 +43,7 @@ __all__ = [
     "decode",
     "encode",
     "encode_batch",
+    "encode_files",
     "parse",
     "parse_batch",
     "parse_functions",

@@ -201,5 +201,6 @@ def test_more_routes_than_the_first_table_holds():
 
 @given(st.lists(st.text("aAbB0_<é ", max_size=7) | st.sampled_from(["<NUM>", "-<STR>"])))
 def test_the_kernel_splits_words_as_the_definition_does(texts):
+    texts += map(str, range(30))  # a few strings would not reach the kernel
     forest = [Tree.from_parents([-1], ["k"], [text]) for text in texts]
     assert encode_batch(forest, "preorder", subtokens=True) == list(map(subtokens, texts))

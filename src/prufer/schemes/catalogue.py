@@ -78,8 +78,8 @@ def encode(
             "prufer.parse makes one from source code, and encode_batch takes many"
         )
     scheme = find_scheme(scheme)
-    ids, _, words, _ = spell(tree, scheme, scheme.options(**options) if options else _DEFAULTS)
-    return list(pick(words, ids.tolist()))
+    spelled = spell(tree, scheme, scheme.options(**options) if options else _DEFAULTS)
+    return list(pick(spelled.words, spelled.ids.tolist()))
 
 
 def encode_batch(
@@ -103,7 +103,7 @@ def encode_batch(
     scheme = find_scheme(scheme)
     trees = forest if isinstance(forest, Nodes) else Forest(forest)
     spelled = compacted(spell(trees, scheme, scheme.options(**options), nodes=nodes))
-    batch = Sequences(spelled.ids, spelled.offsets, Vocabulary.unchecked(spelled.words))
+    batch = Sequences(spelled.ids, spelled.offsets.copy(), Vocabulary.unchecked(spelled.words))
     if nodes:
         batch = replace(batch, nodes=spelled.nodes, tree_offsets=trees.offsets)
     return batch if vocabulary is None else vocabulary.apply(batch)

@@ -15,69 +15,69 @@ from prufer.trees.nodes import Nodes
 
 
 @kernel
-def _turn_of(parents: Ints, text_ids: Ints, own_texts: bool, node: int) -> int:
-    """Give the node in whose turn this one is written, or the number of nodes for none."""
-    if node + 1 == len(parents) or parents[np.uint64(node + 1)] != node:
-        return max(parents[np.uint64(node)], 0)
-    return node if own_texts and text_ids[np.uint64(node)] >= 0 else len(parents)
+def _plan(offsets: Longs, parents: Ints, text_ids: Ints, own_texts: bool) -> tuple[Ints, Longs]:
+    """Give the node in whose turn each node is written, or n for none, and each tree's length.
 
-
-@kernel
-def _lengths(offsets: Longs, all_parents: Ints, text_ids: Ints, own_texts: bool) -> Longs:
-    """Count without the code, in which a node stands once less than it has neighbours."""
+    The length needs no code, in which a node stands once less often than it has neighbours.
+    """
+    written_in = np.empty(len(parents), np.int32)
     lengths = np.empty(len(offsets) - 1, np.int64)
-    turns = np.empty(len(all_parents) + 1, np.int32)
+    turns = np.empty(len(parents) + 1, np.int32)
     for tree in range(len(lengths)):
-        first, last = offsets[tree], offsets[tree + 1]
-        parents, texts = all_parents[first:last], text_ids[first:last]
-        for node in range(len(parents) + 1):
+        root, n = offsets[tree], offsets[tree + 1] - offsets[tree]
+        for node in range(n + 1):
             turns[node] = 0
-        for node in range(1, len(parents)):
-            turns[np.uint32(parents[node])] += 1
-        turns[0] = max(turns[0] - 1, 1)
-        length = 0
-        for node in range(len(parents)):
-            length += turns[np.uint64(_turn_of(parents, texts, own_texts, node))]
+        for row in range(root + 1, root + n):
+            turns[np.uint32(parents[np.uint64(row)])] += 1
+        length, turns[0] = 0, max(turns[0] - 1, 1)
+        for node in range(n):
+            row = root + node
+            is_leaf = (turns[node] == 0) | (n == 1)
+            turn = n + (own_texts & (text_ids[np.uint64(row)] >= 0)) * (node - n)
+            turn += is_leaf * (max(parents[np.uint64(row)], 0) - turn)
+            written_in[np.uint64(row)] = turn
+            length += turns[np.uint64(turn)]
         lengths[tree] = length
-    return lengths
+    return written_in, lengths
 
 
 @kernel
-def _slots(offsets: Longs, all_parents: Ints, text_ids: Ints, own_texts: bool, ends: Longs) -> Ints:
-    slots = np.empty(ends[-1], np.int32)
+def _slots(offsets: Longs, all_parents: Ints, written_in: Ints, ends: Longs, slots: Ints) -> None:
     scratch = np.empty((3, len(all_parents) + 1), np.int32)
     # The nodes that are written in one node's turn make a linked list.
     turns, first_written, next_written = scratch[0], scratch[1], scratch[2]
     turns[0] = 0
     for tree in range(len(offsets) - 1):
-        first, last = offsets[tree], offsets[tree + 1]
-        parents, texts = all_parents[first:last], text_ids[first:last]
+        root = offsets[tree]
+        parents = all_parents[root : offsets[tree + 1]]
+        root_degree = 0
         for node in range(len(parents)):
             first_written[node] = -1
-        root_degree = 0
+            root_degree += parents[node] == 0
         for node in range(len(parents) - 1, -1, -1):
-            turn = np.uint64(_turn_of(parents, texts, own_texts, node))
+            turn = np.uint32(written_in[np.uint64(root + node)])
             next_written[np.uint64(node)], first_written[turn] = first_written[turn], node
-            root_degree += parents[np.uint64(node)] == 0
         at, end = ends[tree], ends[tree + 1]
         for i in range(int(root_degree > 1), 1 + write_prufer_code(parents, turns[1:])):
             node = first_written[np.uint32(turns[i])]
             while node >= 0 and at < end:
                 slots[np.uint64(at)] = node << FORM_BITS | LEAF
                 at, node = at + 1, next_written[np.uint32(node)]
-    return slots
 
 
 def context_lengths(trees: Nodes) -> Longs:
-    """Give each tree's number of labels, which can near the square of its nodes."""
+    """Give each tree's number of labels, which can be close to the square of its nodes."""
     columns = trees.columns
-    return _lengths(columns.offsets, columns.parents, columns.text_ids, True)
+    return _plan(columns.offsets, columns.parents, columns.text_ids, True)[1]
 
 
 def _layout(trees: Columns, options: Options) -> Layout:
-    columns = trees.offsets, trees.parents, trees.text_ids, options.labels != "kind"
-    ends = options.offsets_for(_lengths(*columns))
-    return Layout(_slots(*columns, ends), ends)
+    own_texts = options.labels != "kind"
+    written_in, lengths = _plan(trees.offsets, trees.parents, trees.text_ids, own_texts)
+    ends = options.offsets_for(lengths)
+    slots = np.empty(ends[-1], np.int32)
+    _slots(trees.offsets, trees.parents, written_in, ends, slots)
+    return Layout(slots, ends)
 
 
 CONTEXT = Scheme("context", _layout)

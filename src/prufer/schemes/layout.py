@@ -132,4 +132,4 @@ def laid_out(
     slots = np.empty(most * len(trees.parents) + 1, np.int32)
     ends = np.zeros(len(trees.offsets), np.int64)
     write(trees.offsets, trees.parents, slots, ends, *arguments)
-    return slots, ends
+    return slots[: ends[-1]], ends

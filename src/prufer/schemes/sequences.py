@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from prufer.errors import EncodingError, OptionError, counted
 from prufer.jit import Ints, Longs
 from prufer.schemes.vocabulary import Vocabulary
-from prufer.trees.columns import take_runs
+from prufer.trees.columns import first_of_each
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -141,7 +141,7 @@ class Sequences:
             )
         mask = np.arange(width) < self.lengths[:, None]
         matrix = np.zeros(mask.shape, np.int64)
-        matrix[mask] = _first(self.ids, self.offsets, width)
+        matrix[mask] = first_of_each(self.ids, self.offsets, width)
         return matrix, mask
 
     def gather(
@@ -169,7 +169,7 @@ class Sequences:
         mask = np.arange(width) < self.lengths[:, None]
         roots = np.repeat(self.tree_offsets[:-1], np.minimum(self.lengths, width))
         matrix = np.full(mask.shape + values.shape[1:], fill, values.dtype)
-        matrix[mask] = values.take(_first(self.nodes, self.offsets, width) + roots, axis=0)
+        matrix[mask] = values.take(first_of_each(self.nodes, self.offsets, width) + roots, axis=0)
         return matrix
 
     def _width(self, length: int | None) -> int:
@@ -178,12 +178,3 @@ class Sequences:
         if not isinstance(length, int | np.integer) or length < 0:
             raise OptionError(f"length must be an integer of at least 0, not {length!r}")
         return int(length)
-
-
-def _first(values: Ints, offsets: Longs, width: int) -> Ints:
-    """Keep the first `width` values of each sequence."""
-    lengths = np.diff(offsets)
-    if lengths.max(initial=0) <= width:
-        return values
-    runs = np.append(0, np.minimum(lengths, width).cumsum())
-    return take_runs(values, offsets[:-1], runs)

@@ -1,8 +1,9 @@
 """From a scheme's slots to tokens. The options that schemes share take effect here.
 
-Kernels work on *symbols*. The layout's literals come first, and then a *band* of symbols for each
-way to write the forest's strings: as they are, as subtokens, and inside each of the layout's
-marks. Python spells each distinct symbol once.
+Kernels work on *symbols*. Those of the literals come first: the layout's own and, with subtokens,
+the words of all texts. Then there is a *band* of symbols for each way to write the forest's
+strings: as they are, to be split into words, and inside each of the layout's marks. Python spells
+each distinct symbol once.
 """
 
 from collections.abc import Sequence
@@ -28,54 +29,67 @@ from prufer.schemes.layout import (
     Scheme,
 )
 from prufer.schemes.paths import join_parts
-from prufer.schemes.words import words_of
+from prufer.schemes.words import NO_WORDS, words_of
 from prufer.subtokens import subtokens
-from prufer.trees.columns import Columns
+from prufer.trees.columns import Columns, first_of_each
 from prufer.trees.nodes import Nodes
 from prufer.trees.strings import intern, pick
 
 _WHOLE, _SPLIT, _FIRST_MARK = range(3)  # the bands
-_UNMARKED = (("", ""),) * _FIRST_MARK
+_FORM = (1 << FORM_BITS) - 1
 
 
 class Spelled(NamedTuple):
-    """Tokens as indices into `words`, which may hold unused and repeated ones."""
+    """Tokens as indices into `words`, some of which may be unused."""
 
     ids: Ints
     offsets: Longs
     words: Sequence[str]
     nodes: Ints
+    all_used: bool
+    distinct: bool
+    """Whether it is certain that no word stands twice."""
 
 
 def spell(trees: Nodes, scheme: Scheme, options: Options, *, nodes: bool = False) -> Spelled:
     """Lay the trees out by the scheme, and write the slots as the options say."""
     columns = trees.columns
-    layout = lay_out(columns, scheme, options)
-    ids, offsets, node_ids = _symbols(columns, layout, options, nodes)
-    strings = columns.strings
-    if scheme.joins_subtokens:
-        whole = [join_parts([s], escape=True) for s in strings] if options.escape else strings
-        split = trees.remember(_joined_words, options.escape) if options.subtokens else ()
-        return Spelled(ids, offsets, (*layout.literals, *whole, *split), node_ids)
-    if not layout.marks and not options.subtokens:
-        return Spelled(ids, offsets, (*layout.literals, *strings), node_ids)
+    ids, offsets, literals, listed, marks = lay_out(columns, scheme, options)
+    strings, split = columns.strings, options.subtokens and not scheme.joins_subtokens
+    if options.labels == "both":
+        ids, offsets = _with_texts(ids, offsets, columns.offsets, columns.text_ids)
+    node_ids = ids >> FORM_BITS if nodes else NO_INTS
+    is_listed = ids & _FORM == LISTED if len(listed) else None
+    words = trees.remember(words_of) if split else NO_WORDS
+    first, band = len(literals) + len(words.table), len(strings)
+    text_forms = 1 << TEXT | 1 << MARKED_TEXT | (options.labels == "text") << LEAF
+    text_band = _SPLIT if options.subtokens else _WHOLE
+    labels = columns.offsets, columns.kind_ids, columns.text_ids
+    _to_symbols(ids, offsets, *labels, first, band, text_forms, text_band)
+    if is_listed is not None:
+        ids[is_listed] = listed
+    if options.max_length is not None:
+        node_ids = first_of_each(node_ids, offsets, options.limit) if nodes else NO_INTS
+        ids = first_of_each(ids, offsets, options.limit)
+        offsets = options.offsets_for(np.diff(offsets))
+    if split:
+        ends = options.offsets_for(_split_lengths(ids, offsets, first + band, words.runs))
+        new = words.ids + np.int32(len(literals))
+        ids, node_ids = _split(ids, offsets, node_ids, first + band, words.runs, new, ends)
+        offsets, literals = ends, (*literals, *words.table)
 
-    band, first = len(strings), len(layout.literals)
-    symbols = _renumber(ids, first + band * (_FIRST_MARK + len(layout.marks)))
-    if not options.subtokens:
-        return Spelled(ids, offsets, _written(symbols, layout, strings), node_ids)
-
-    # Each symbol stands for a run of `pieces`: a text for its words, and any other for itself.
-    words = trees.remember(words_of)
-    is_split = (symbols - first) // max(band, 1) == _SPLIT
-    others = _written(symbols[~is_split], layout, strings)
-    runs = np.empty((len(symbols), 2), np.int64)
-    runs[is_split] = words.runs[symbols[is_split] - first - band]
-    runs[~is_split] = len(words.ids) + np.arange(len(others))[:, None] + (0, 1)
-    pieces = np.append(words.ids, np.arange(len(others), dtype=np.int32) + len(words.table))
-    new_offsets = options.offsets_for(_expanded_lengths(ids, offsets, runs))
-    ids, node_ids = _expand(ids, offsets, node_ids, runs, pieces, new_offsets)
-    return Spelled(ids, new_offsets, (*words.table, *others), node_ids)
+    if marks:
+        symbols = _renumber(ids, first + band * (_FIRST_MARK + len(marks)))
+        # A scheme that takes no options is lossless, so its marks keep all tokens apart.
+        written = _marked(symbols - first, literals, strings, marks)
+        return Spelled(ids, offsets, written, node_ids, all_used=True, distinct=not scheme.takes)
+    if options.escape:
+        strings = tuple([join_parts([string], escape=True) for string in strings])
+    if options.subtokens and not split:
+        strings += trees.remember(_joined_words, options.escape)
+    return Spelled(
+        ids, offsets, (*literals, *strings), node_ids, all_used=False, distinct=not literals
+    )
 
 
 def lay_out(columns: Columns, scheme: Scheme, options: Options) -> Layout:
@@ -87,102 +101,111 @@ def lay_out(columns: Columns, scheme: Scheme, options: Options) -> Layout:
 
 def compacted(spelled: Spelled) -> Spelled:
     """Keep each word that is in use once, in order of first appearance."""
-    words = pick(spelled.words, _renumber(spelled.ids, len(spelled.words)).tolist())
-    if len(set(words)) == len(words):
+    words = spelled.words
+    if not spelled.all_used:
+        words = pick(words, _renumber(spelled.ids, len(words)).tolist())
+    if spelled.distinct or len(set(words)) == len(words):
         return spelled._replace(words=words)
     words, new_ids = intern(words)
     return spelled._replace(ids=new_ids.take(spelled.ids), words=words)
 
 
-def _written(symbols: Ints, layout: Layout, strings: tuple[str, ...]) -> Sequence[str]:
-    """Spell symbols that are not split into words."""
-    if not layout.marks:
-        return pick((*layout.literals, *strings), symbols.tolist())
-    marks, band = (*_UNMARKED, *layout.marks), len(strings)
-    return [strings[symbol % band].join(marks[symbol // band]) for symbol in symbols.tolist()]
+def _marked(
+    symbols: Ints, literals: Sequence[str], strings: Sequence[str], marks: Sequence[tuple[str, str]]
+) -> list[str]:
+    """Spell symbols that are counted from the first band, so that a literal's is negative."""
+    bands, indices = np.divmod(symbols, len(strings))
+    if literals:
+        bands, indices = bands.clip(_WHOLE), np.where(symbols < 0, symbols, indices)
+        strings = (*strings, *literals)
+    around = pick([("", "")] * _FIRST_MARK + list(marks), bands.tolist())
+    return list(map(str.join, pick(strings, indices.tolist()), around))
 
 
-def _joined_words(columns: Columns, escape: bool) -> list[str]:
-    return [join_parts(subtokens(string), escape=escape) for string in columns.strings]
-
-
-def _symbols(
-    columns: Columns, layout: Layout, options: Options, with_nodes: bool
-) -> tuple[Ints, Longs, Ints]:
-    """Give each token's symbol, the sequences' offsets and, on request, each token's node."""
-    both = options.labels == "both"
-    # A token is written no later than its slot is read, unless a slot can give two.
-    ids = np.empty(2 * layout.offsets[-1], np.int32) if both else layout.slots
-    nodes = np.empty(len(ids), np.int32) if with_nodes else NO_INTS
-    offsets = np.zeros(len(layout.offsets), np.int64)
-    text_forms = 1 << TEXT | 1 << MARKED_TEXT | (options.labels == "text") << LEAF
-    count = _write_symbols(
-        layout.slots,
-        layout.offsets,
-        layout.listed,
-        columns.offsets,
-        columns.kind_ids,
-        columns.text_ids,
-        ids,
-        offsets,
-        nodes,
-        len(layout.literals),
-        len(columns.strings),
-        text_forms,
-        _SPLIT if options.subtokens else _WHOLE,
-        both,
-        options.limit,
-    )
-    return ids[:count], offsets, nodes[:count] if with_nodes else nodes
+def _joined_words(columns: Columns, escape: bool) -> tuple[str, ...]:
+    return tuple([join_parts(subtokens(string), escape=escape) for string in columns.strings])
 
 
 @kernel
-def _write_symbols(
+def _with_texts(slots: Ints, ends: Longs, offsets: Longs, text_ids: Ints) -> tuple[Ints, Longs]:
+    """Follow each label of a node that has a text with a slot for that text."""
+    new_slots = np.empty(2 * len(slots), np.int32)
+    new_ends = np.zeros(len(ends), np.int64)
+    at = 0
+    for tree in range(len(ends) - 1):
+        for slot in slots[ends[tree] : ends[tree + 1]]:
+            new_slots[at], new_slots[at + 1] = slot, slot & ~_FORM | TEXT
+            at += 1 + (
+                (slot & _FORM <= LEAF) & (text_ids[offsets[tree] + (slot >> FORM_BITS)] >= 0)
+            )
+        new_ends[tree + 1] = at
+    return new_slots[:at], new_ends
+
+
+@kernel
+def _to_symbols(
     slots: Ints,
     ends: Longs,
-    listed: Ints,
     offsets: Longs,
     kind_ids: Ints,
     text_ids: Ints,
-    ids: Ints,
-    new_ends: Longs,
-    nodes: Ints,
-    literals: int,
+    first: int,
     band: int,
     text_forms: int,
     text_band: int,
-    both: bool,
-    limit: int,
-) -> int:
-    """Fill `ids`, `new_ends` and `nodes`. A form whose bit is in `text_forms` prefers the text."""
-    at = next_listed = 0
+) -> None:
+    """Replace each slot by its symbol. A form whose bit is in `text_forms` prefers the text."""
     for tree in range(len(ends) - 1):
         root = offsets[tree]
-        for i in range(ends[tree], ends[tree + 1]):
-            slot = slots[np.uint64(i)]
-            node, form = slot >> FORM_BITS, slot & (1 << FORM_BITS) - 1
-            kind, text = kind_ids[np.uint64(root + node)], text_ids[np.uint64(root + node)]
+        for i in range(np.uint64(ends[tree]), np.uint64(ends[tree + 1])):
+            row, form = np.uint64(root + (slots[i] >> FORM_BITS)), slots[i] & _FORM
+            kind, text = kind_ids[row], text_ids[row]
             # Arithmetic takes the place of branches here, which would be hard to predict.
             as_text = text_forms >> form & (text >= 0)
             in_band = form - MARKED + _FIRST_MARK if form >= MARKED else as_text * text_band
-            symbol = literals + in_band * band + kind + as_text * (text - kind)
-            symbol += ((form == OPEN) | (form == CLOSE)) * (form - OPEN - symbol)
-            if form == LISTED:
-                symbol = listed[next_listed]
-                next_listed += 1
-            elif both and form <= LEAF and text >= 0:
-                ids[at], symbol = symbol, literals + text_band * band + text
-                if nodes.size:
-                    nodes[at] = node
-                at += 1
-            ids[np.uint64(at)] = symbol
-            if nodes.size:
-                nodes[np.uint64(at)] = node
-            at += 1
-        if at - new_ends[tree] > limit:
-            at = new_ends[tree] + limit
-        new_ends[tree + 1] = at
-    return at
+            symbol = first + in_band * band + kind + as_text * (text - kind)
+            slots[i] = symbol + ((form == OPEN) | (form == CLOSE)) * (form - OPEN - symbol)
+
+
+@kernel
+def _split_lengths(symbols: Ints, ends: Longs, first_split: int, runs: Longs) -> Longs:
+    """Count each sequence's tokens once its texts are split."""
+    lengths = np.empty(len(ends) - 1, np.int64)
+    for tree in range(len(lengths)):
+        length = 0
+        for i in range(np.uint64(ends[tree]), np.uint64(ends[tree + 1])):
+            text = np.uint64(symbols[i] - first_split)
+            length += runs[text, 1] - runs[text, 0] if text < np.uint64(len(runs)) else 1
+        lengths[tree] = length
+    return lengths
+
+
+@kernel
+def _split(
+    symbols: Ints,
+    ends: Longs,
+    nodes: Ints,
+    first_split: int,
+    runs: Longs,
+    words: Ints,
+    new_ends: Longs,
+) -> tuple[Ints, Ints]:
+    """Replace each symbol of a text that is to be split by the symbols of its run of words."""
+    new_symbols = np.empty(new_ends[-1], np.int32)
+    new_nodes = np.empty(len(new_symbols) if len(nodes) else 0, np.int32)
+    for tree in range(len(ends) - 1):
+        at, end, i = new_ends[tree], new_ends[tree + 1], np.uint64(ends[tree])
+        while at < end:
+            text, count = np.uint64(symbols[i] - first_split), 1
+            new_symbols[np.uint64(at)] = symbols[i]
+            if text < np.uint64(len(runs)):
+                count = min(runs[text, 1] - runs[text, 0], end - at)
+                for j in range(count):
+                    new_symbols[np.uint64(at + j)] = words[np.uint64(runs[text, 0] + j)]
+            for j in range(count if len(nodes) else 0):
+                new_nodes[at + j] = nodes[i]
+            at, i = at + count, i + np.uint64(1)
+    return new_symbols, new_nodes
 
 
 def _renumber(ids: Ints, count: int) -> Ints:
@@ -201,33 +224,3 @@ def _write_numbers(ids: Ints, new_plus_one: Ints, old: Ints) -> int:
             new_plus_one[value] = found = found + 1
         ids[i] = new_plus_one[value] - 1
     return found
-
-
-@kernel
-def _expanded_lengths(ids: Ints, ends: Longs, runs: Longs) -> Longs:
-    lengths = np.zeros(len(ends) - 1, np.int64)
-    for tree in range(len(lengths)):
-        length = 0
-        for i in ids[ends[tree] : ends[tree + 1]]:
-            length += runs[np.uint32(i), 1] - runs[np.uint32(i), 0]
-        lengths[tree] = length
-    return lengths
-
-
-@kernel
-def _expand(
-    ids: Ints, ends: Longs, nodes: Ints, runs: Longs, pieces: Ints, new_ends: Longs
-) -> tuple[Ints, Ints]:
-    """Replace each id by its run of pieces."""
-    new_ids = np.empty(new_ends[-1], np.int32)
-    new_nodes = np.empty(len(new_ids) if len(nodes) else 0, np.int32)
-    for tree in range(len(ends) - 1):
-        at, end = new_ends[tree], new_ends[tree + 1]
-        for i in range(ends[tree], ends[tree + 1]):
-            first, last = runs[np.uint32(ids[i]), 0], runs[np.uint32(ids[i]), 1]
-            for piece in range(first, min(last, first + end - at)):
-                new_ids[np.uint64(at)] = pieces[np.uint64(piece)]
-                if len(nodes):
-                    new_nodes[at] = nodes[i]
-                at += 1
-    return new_ids, new_nodes

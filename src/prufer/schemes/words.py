@@ -4,7 +4,7 @@
 all that source code holds, and leaves the other strings to it.
 """
 
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from prufer.jit import Bytes, Ints, Longs, kernel
 from prufer.subtokens import subtokens
 from prufer.trees.columns import Columns
 from prufer.trees.strings import intern_utf8, to_utf8
+
+_FEW = 20  # strings, for which calling the kernels takes longer than the definition
 
 _OTHER, _DIGIT, _UPPER, _LOWER, _UNUSUAL = range(5)
 _CLASSES = np.zeros(256, np.uint8)
@@ -28,19 +30,24 @@ class Words(NamedTuple):
     runs: Longs
 
 
+NO_WORDS = Words((), np.empty(0, np.int32), np.empty((0, 2), np.int64))
+
+
 def words_of(columns: Columns) -> Words:
     """Split each string of a forest into its words."""
-    data, offsets = to_utf8(columns.strings)
-    starts, ends = np.empty((2, len(data) + 1), np.int64)
-    runs = np.empty((len(columns.strings), 2), np.int64)
-    count = _find_words(data, _CLASSES.take(data), offsets, starts, ends, runs)
-    table, ids = intern_utf8(data, starts[:count], ends[:count])
-    left = np.flatnonzero(runs[:, 0] == runs[:, 1])
-    split = [subtokens(columns.strings[i]) for i in left.tolist()]
-    bounds = np.cumsum([count, *map(len, split)])
+    strings = columns.strings
+    table, ids, runs = NO_WORDS.table, NO_WORDS.ids, np.zeros((len(strings), 2), np.int64)
+    if len(strings) > _FEW:
+        data, offsets = to_utf8(strings)
+        starts, ends = np.empty((2, len(data) + 1), np.int64)
+        count = _find_words(data, _CLASSES[data], offsets, starts, ends, runs)
+        table, ids = intern_utf8(data, starts[:count], ends[:count])
+    (left,) = (runs[:, 0] == runs[:, 1]).nonzero()
+    split = [subtokens(strings[i]) for i in left.tolist()]
+    bounds = np.fromiter(accumulate(map(len, split), initial=len(ids)), np.int64)
     runs[left, 0], runs[left, 1] = bounds[:-1], bounds[1:]
-    more = np.arange(len(table), len(table) + bounds[-1] - count, dtype=np.int32)
-    return Words((*table, *chain.from_iterable(split)), np.append(ids, more), runs)
+    more = np.arange(len(table), len(table) + bounds[-1] - len(ids), dtype=np.int32)
+    return Words((*table, *chain.from_iterable(split)), np.concatenate([ids, more]), runs)
 
 
 @kernel

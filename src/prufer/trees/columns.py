@@ -70,6 +70,14 @@ def take_runs(column: Ints, starts: Longs, runs: Longs) -> Ints:
     return taken
 
 
+def first_of_each(values: Ints, offsets: Longs, count: int) -> Ints:
+    """Keep the first `count` values of each of the runs that `offsets` delimits."""
+    lengths = np.diff(offsets)
+    if lengths.max(initial=0) <= count:
+        return values
+    return take_runs(values, offsets[:-1], np.append(0, np.minimum(lengths, count).cumsum()))
+
+
 @kernel
 def _copy_runs(column: Ints, starts: Longs, runs: Longs, out: Ints) -> None:
     for run in range(len(starts)):

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prufer.codec.faults import integers
-from prufer.errors import LimitError, OptionError, TreeError, counted
-from prufer.files import printable
+from prufer.errors import FormatError, LimitError, OptionError, TreeError, counted
+from prufer.files import PathLike, printable
 from prufer.jit import Ints, Longs
 from prufer.trees import editing, structure
 from prufer.trees.columns import joined, with_trees
@@ -19,6 +19,7 @@ from prufer.trees.nodes import Chosen, Nodes
 MOST_COMPARED = 10_000
 """The most nodes that `Tree.steps_up` takes. Their matrix has 400 MB."""
 _NODES_IN_REPR = 12
+_STAMP = "the file that a forest is mapped from"
 
 
 class Tree(Conversions):
@@ -177,6 +178,38 @@ class Forest(Nodes):
         """
         return editing.leaf_texts(self._columns)
 
+    def save(self, path: PathLike) -> None:
+        """Write the forest, with its spans, fields, names and lines, to one Arrow file at ``path``.
+
+        The file appears whole or not at all. `load` has an example.
+        """
+        from prufer.trees import storage  # here, since importing pyarrow takes long
+
+        storage.save(self._columns, path)
+
+    @staticmethod
+    def load(path: PathLike) -> "Forest":
+        """Read the forest that `save` wrote to ``path``.
+
+        The file is mapped into memory, so the workers of a DataLoader share it. All of it is
+        checked, and a file that is damaged, or holds no forest, raises `FormatError`.
+
+        >>> import tempfile
+        >>> with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        ...     Forest([Tree.from_nested(("f", "x"))]).save(f"{folder}/forest.arrow")
+        ...     Forest.load(f"{folder}/forest.arrow")
+        <Forest of 1 tree, 2 nodes>
+        """
+        from multiprocessing.reduction import ForkingPickler
+
+        from prufer.trees import storage
+
+        columns, stamp = storage.load(path)
+        forest = Forest.of(columns)
+        forest._remembered[_STAMP] = stamp
+        ForkingPickler.register(Forest, _for_another_process)
+        return forest
+
     def __len__(self) -> int:
         return len(self._columns.offsets) - 1
 
@@ -202,3 +235,21 @@ class Forest(Nodes):
 
     def __repr__(self) -> str:
         return f"<Forest of {counted(len(self), 'tree')}, {counted(len(self.parents), 'node')}>"
+
+
+def _for_another_process(forest: Forest) -> Any:
+    """Let a process that `multiprocessing` starts map a loaded forest, and not get a copy.
+
+    An ordinary pickle still holds the whole forest, since it may outlive the file.
+    """
+    stamp = forest._remembered.get(_STAMP)
+    if stamp is not None and stamp.is_current():
+        return _load_again, (stamp,)
+    return Forest.of, (forest.columns,)
+
+
+def _load_again(stamp: Any) -> Forest:
+    forest = Forest.load(stamp.path)
+    if forest._remembered[_STAMP] != stamp:
+        raise FormatError(f"{stamp.path} was replaced while its forest went to another process")
+    return forest

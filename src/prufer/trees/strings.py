@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from prufer.errors import TreeError
 from prufer.jit import Bytes, Ints, Longs, kernel
 
+T = TypeVar("T")
 
-def pick(strings: Sequence[str], indices: list[int]) -> tuple[str, ...]:
-    """Give the strings at these indices."""
+
+def pick(items: Sequence[T], indices: list[int]) -> tuple[T, ...]:
+    """Give the items at these indices."""
     # One call of itemgetter is quicker than a loop, but it gives no tuple for a single index.
     if len(indices) > 1:
-        picked: tuple[str, ...] = itemgetter(*indices)(strings)
+        picked: tuple[T, ...] = itemgetter(*indices)(items)
         return picked
-    return tuple([strings[i] for i in indices])
+    return tuple([items[i] for i in indices])
 
 
 def intern(strings: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
