@@ -55,6 +55,7 @@ __getattr__ = on_first_use(
     adapters="parse parse_batch parse_functions",
     schemes="SCHEMES Sequences Vocabulary decode encode encode_batch",
     trees="Forest Tree",
+    **{"rows.jobs": "encode_files"},
 )
 
 

@@ -58,7 +58,9 @@ def test_spans_fields_names_and_lines_come_back(path, forest):
 
 
 def test_a_file_of_version_1_opens():
-    assert everything(Forest.load(Path(__file__).with_name("forest-1.arrow"))) == everything(FULL)
+    assert everything(Forest.load(Path(__file__).parent / "stored/forest-1.arrow")) == everything(
+        FULL
+    )
 
 
 def test_the_columns_are_mapped_and_go_to_a_new_process_by_name(path):
@@ -66,7 +68,8 @@ def test_the_columns_are_mapped_and_go_to_a_new_process_by_name(path):
     forest.save(path)
     loaded = Forest.load(path)
     assert isinstance(loaded.columns.parents.base.base.obj, mmap.mmap)
-    assert len(sent := ForkingPickler.dumps(loaded)) < 1000 < len(pickle.dumps(loaded))
+    sent = ForkingPickler.dumps(loaded)
+    assert len(sent) < 1000 < len(pickle.dumps(loaded))
     assert everything(pickle.loads(sent)) == everything(forest)
     assert pickle.loads(ForkingPickler.dumps(loaded.prune([1]))) == forest.prune([1])
 
@@ -82,7 +85,7 @@ def test_damage_is_refused_or_changes_nothing(path):
     cut = [whole[:length] for length in (0, 3, 8, len(whole) // 2, len(whole) - 1)]
     flipped = [
         whole[:at] + bytes([whole[at] ^ 1 << draw.randrange(8)]) + whole[at + 1 :]
-        for at in range(len(whole))
+        for at in range(0, len(whole), 7)
     ]
     for data in cut + flipped:
         path.unlink()

@@ -105,5 +105,5 @@ def encode_batch(
     spelled = compacted(spell(trees, scheme, scheme.options(**options), nodes=nodes))
     batch = Sequences(spelled.ids, spelled.offsets.copy(), Vocabulary.unchecked(spelled.words))
     if nodes:
-        batch = replace(batch, nodes=spelled.nodes, tree_offsets=trees.offsets)
+        batch = replace(batch, nodes=spelled.nodes, tree_offsets=trees.offsets.copy())
     return batch if vocabulary is None else vocabulary.apply(batch)

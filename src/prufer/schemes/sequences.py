@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from prufer.errors import EncodingError, OptionError, counted
-from prufer.jit import Ints, Longs
+from prufer.jit import Ints, Longs, kernel
 from prufer.schemes.vocabulary import Vocabulary
 from prufer.trees.columns import first_of_each
 
@@ -165,12 +165,15 @@ class Sequences:
             raise OptionError(
                 f"the column has the shape {values.shape}, and the forest {count} nodes"
             )
-        width = self._width(length)
-        mask = np.arange(width) < self.lengths[:, None]
-        roots = np.repeat(self.tree_offsets[:-1], np.minimum(self.lengths, width))
-        matrix = np.full(mask.shape + values.shape[1:], fill, values.dtype)
-        matrix[mask] = values.take(first_of_each(self.nodes, self.offsets, width) + roots, axis=0)
-        return matrix
+        # The kernel is compiled for plain int32 columns. For any other, it gathers row numbers.
+        plain = values.dtype == np.int32 and values.ndim == 1
+        matrix = np.full((len(self), self._width(length)), fill if plain else count, np.int32)
+        taken = np.array(values if plain else np.arange(count), np.int32)
+        _gather(taken, self.nodes, self.offsets, self.tree_offsets, matrix)
+        if plain:
+            return matrix
+        padding = np.full((1, *values.shape[1:]), fill, values.dtype)
+        return np.concatenate([values, padding]).take(matrix, axis=0)
 
     def _width(self, length: int | None) -> int:
         if length is None:
@@ -178,3 +181,11 @@ class Sequences:
         if not isinstance(length, int | np.integer) or length < 0:
             raise OptionError(f"length must be an integer of at least 0, not {length!r}")
         return int(length)
+
+
+@kernel
+def _gather(column: Ints, nodes: Ints, offsets: Longs, tree_offsets: Longs, out: Ints) -> None:
+    for i in range(len(out)):
+        start, root = offsets[i], tree_offsets[i]
+        for j in range(min(offsets[i + 1] - start, out.shape[1])):
+            out[i, j] = column[np.uint64(root + nodes[np.uint64(start + j)])]

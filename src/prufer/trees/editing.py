@@ -1,7 +1,7 @@
 """New trees from old ones: subtrees, pruning and new labels, and the text of the leaves."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from prufer.codec.faults import integers
 from prufer.errors import OptionError, TreeError
-from prufer.jit import Bytes, Ints, Longs, kernel
+from prufer.jit import Ints, Longs, kernel
 from prufer.trees.columns import Columns, with_runs
-from prufer.trees.strings import in_first_order, intern, to_utf8
+from prufer.trees.strings import concatenated, in_first_order, intern
 
 Labels = Mapping[int, str | None] | Iterable[str | None]
 
@@ -105,18 +105,24 @@ def relabelled(columns: Columns, kinds: Labels | None, texts: Labels | None) -> 
     """Give the nodes other kinds or texts."""
     strings = list(columns.strings)
     kind_ids, text_ids = columns.kind_ids.copy(), columns.text_ids.copy()
-    changes = (("kinds", kinds, kind_ids), ("texts", texts, text_ids))
-    index: dict[str | None, int] = dict(zip(strings, range(len(strings)), strict=True))
-    index[None] = -1
-    for what, labels, ids in changes:
+    for what, labels, ids in (("kinds", kinds, kind_ids), ("texts", texts, text_ids)):
         if labels is not None:
             rows, distinct, chosen = _checked_labels(columns, what, labels)
-            for label in distinct:
-                if index.setdefault(label, len(strings)) == len(strings):
-                    strings.append(str.__str__(label))
-            ids[rows] = np.array([index[label] for label in distinct], np.int32).take(chosen)
+            ids[rows] = _ids_in(strings, distinct).take(chosen)
     table = in_first_order(kind_ids, text_ids, strings)
     return columns._replace(kind_ids=table[0], text_ids=table[1], strings=table[2], origins=None)
+
+
+def _ids_in(strings: list[str], labels: Sequence[str | None]) -> Ints:
+    """Give the id of each distinct label, and -1 for None. New labels are added to `strings`."""
+    ids = dict.fromkeys(labels, -1)
+    for i in compress(range(len(strings)), map(ids.__contains__, strings)):
+        ids[strings[i]] = i
+    for label in labels:
+        if label is not None and ids[label] < 0:
+            ids[label] = len(strings)
+            strings.append(str.__str__(label))
+    return np.array(list(ids.values()), np.int32)
 
 
 def _checked_labels(columns: Columns, what: str, labels: Labels) -> tuple[Any, Any, Ints]:
@@ -140,29 +146,20 @@ def _checked_labels(columns: Columns, what: str, labels: Labels) -> tuple[Any, A
 
 def leaf_texts(columns: Columns) -> list[str]:
     """Join the texts of each tree's leaves."""
-    data, starts = to_utf8(columns.strings)
-    text, ends = _leaf_bytes(columns.offsets, columns.parents, columns.text_ids, data, starts)
-    view = text.data
-    return [str(view[a:b], "utf-8", "surrogatepass") for a, b in pairwise(ends.tolist())]
+    texts, ends = np.empty_like(columns.text_ids), np.zeros_like(columns.offsets)
+    _write_leaf_texts(columns.offsets, columns.parents, columns.text_ids, texts, ends)
+    return concatenated(columns.strings, texts[: ends[-1]], ends)
 
 
 @kernel
-def _leaf_bytes(
-    offsets: Longs, parents: Ints, text_ids: Ints, data: Bytes, starts: Longs
-) -> tuple[Bytes, Longs]:
-    most = 0
-    for text in text_ids:
-        most += starts[np.uint64(text + 1)] - starts[np.uint64(max(text, 0))]
-    out = np.empty(most, np.uint8)
-    ends = np.zeros(len(offsets), np.int64)
-    at = np.uint64(0)
+def _write_leaf_texts(
+    offsets: Longs, parents: Ints, text_ids: Ints, out: Ints, ends: Longs
+) -> None:
+    at = 0
     for tree in range(len(offsets) - 1):
         root, last = offsets[tree], offsets[tree + 1] - 1
         for row in range(root, last + 1):
-            text = text_ids[np.uint64(row)]
-            if text >= 0 and (row == last or parents[np.uint64(row + 1)] != row - root):
-                for i in range(np.uint64(starts[text]), np.uint64(starts[text + 1])):
-                    out[at] = data[i]
-                    at += np.uint64(1)
+            is_leaf = row == last or parents[np.uint64(row + 1)] != row - root
+            out[np.uint64(at)] = text = text_ids[np.uint64(row)]
+            at += is_leaf & (text >= 0)
         ends[tree + 1] = at
-    return out, ends

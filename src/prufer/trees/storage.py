@@ -9,7 +9,7 @@ import json
 import mmap
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,12 +27,26 @@ FORMAT, FORMAT_VERSION = "prufer-forest", 1
 
 _NUMBERS, _TEXTS = pa.large_list(pa.int32()), pa.large_list(pa.large_binary())
 _SCHEMA = pa.schema(
-    dict.fromkeys(Columns._fields, _NUMBERS)
-    | {"offsets": pa.large_list(pa.int64())}
-    | dict.fromkeys(("strings", "field_names", "names"), _TEXTS)
+    {
+        "offsets": pa.large_list(pa.int64()),
+        "parents": _NUMBERS,
+        "kind_ids": _NUMBERS,
+        "text_ids": _NUMBERS,
+        "strings": _TEXTS,
+        "spans": _NUMBERS,
+        "field_ids": _NUMBERS,
+        "field_names": _TEXTS,
+        "names": _TEXTS,
+        "lines": _NUMBERS,
+        "origins": _NUMBERS,
+    }
 )
 _ANY_LENGTH = ("offsets", "strings", "field_names")
-_PAIRS = ("spans", "lines")
+_CONVERSIONS: dict[str, Callable[[Any], Any]] = {
+    "spans": lambda flat: flat.reshape(-1, 2),
+    "names": list,
+    "lines": lambda flat: list(zip(flat[::2].tolist(), flat[1::2].tolist(), strict=True)),
+}
 
 
 class Stamp(NamedTuple):
@@ -98,16 +112,12 @@ def load(path: PathLike) -> tuple[Columns, Stamp]:
         batch.validate(full=True)
         if batch.num_rows != 1 or _checksum(batch.columns) != about["checksum"]:
             raise ValueError("its checksum is wrong")
-        stored = {name: _from_arrow(batch[name][0].values, memory) for name in Columns._fields}
-        for name in _PAIRS:
-            stored[name] = None if stored[name] is None else stored[name].reshape(-1, 2)
+        stored = {name: _from_arrow(batch[name][0].values, memory) for name in _SCHEMA.names}
+        for name, convert in _CONVERSIONS.items():
+            if stored[name] is not None:
+                stored[name] = convert(stored[name])
         _check(columns := Columns(**stored))
-    return columns._replace(
-        names=None if columns.names is None else list(columns.names),
-        lines=None
-        if columns.lines is None
-        else list(zip(*stored["lines"].T.tolist(), strict=True)),
-    ), Stamp(Path(path).resolve(), _identity(status))
+    return columns, Stamp(Path(path).resolve(), _identity(status))
 
 
 @contextmanager
@@ -141,9 +151,12 @@ def _checksum(lists: list[pa.Array]) -> int:
     checksum = 0
     for values in (column[0].values for column in lists):
         checksum = zlib.crc32(b"-" if values is None else b"%d" % len(values), checksum)
-        if values:
-            for buffer in values.buffers()[1:]:
-                checksum = zlib.crc32(buffer, checksum)
+        if values and values.type == _TEXTS.value_type:
+            _, offsets, data = values.buffers()
+            ends = np.frombuffer(offsets, np.int64, len(values) + 1)
+            checksum = zlib.crc32(data[: ends[-1]], zlib.crc32(ends.data, checksum))
+        elif values:
+            checksum = zlib.crc32(values.to_numpy(), checksum)
     return checksum
 
 

@@ -1,6 +1,7 @@
 """Tables of distinct strings, and the ids that point into them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from operator import itemgetter
 from typing import Any, TypeVar
 
@@ -133,3 +134,34 @@ def _intern_slices(
             table[slot] = count = count + 1
         ids[i] = table[slot] - 1
     return count
+
+
+def concatenated(strings: Sequence[str], ids: Ints, ends: Longs) -> list[str]:
+    """Join the strings of each run ``ids[ends[i]:ends[i + 1]]``."""
+    data, offsets = to_utf8([*strings, " " * 8])
+    out = np.empty(np.diff(offsets).take(ids).sum() + 8, np.uint8)
+    byte_ends = np.zeros_like(ends)
+    _concatenate(_by_eights(data), offsets, ids, ends, _by_eights(out), byte_ends)
+    whole = out.tobytes()
+    return [whole[a:b].decode("utf-8", "surrogatepass") for a, b in pairwise(byte_ends.tolist())]
+
+
+def _by_eights(data: Bytes) -> Longs:
+    """View bytes so that entry i is the 8 bytes from i on. Most tokens are then copied at once."""
+    return np.ndarray(len(data) - 7, np.int64, data, strides=(1,))
+
+
+@kernel
+def _concatenate(
+    data: Longs, offsets: Longs, ids: Ints, ends: Longs, out: Longs, byte_ends: Longs
+) -> None:
+    at = 0
+    for run in range(len(ends) - 1):
+        for i in range(np.uint64(ends[run]), np.uint64(ends[run + 1])):
+            start = offsets[np.uint32(ids[i])]
+            length = offsets[np.uint32(ids[i] + 1)] - start
+            out[np.uint64(at)] = data[np.uint64(start)]
+            for done in range(8, length, 8):
+                out[np.uint64(at + done)] = data[np.uint64(start + done)]
+            at += length
+        byte_ends[run + 1] = at
