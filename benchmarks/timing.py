@@ -7,11 +7,13 @@ import time
 from collections import deque
 from pathlib import Path
 
+from prufer.languages import language_of
+
 PRUFER = str(Path(sys.executable).with_name("prufer"))
 TABLE = ["| Work | Against | Ratio | Our time |", "|---|---|--:|--:|"]
 
 
-def best_times(*jobs, rounds=5):
+def best_times(*jobs, rounds=5, clock=time.perf_counter):
     """Give each job's best time. They take turns, so a busy moment harms them alike."""
     for job in jobs:
         job()  # loads kernels and warms pools
@@ -19,10 +21,19 @@ def best_times(*jobs, rounds=5):
     for _ in range(rounds):
         for i, job in enumerate(jobs):
             gc.collect()
-            start = time.perf_counter()
+            start = clock()
             job()
-            best[i] = min(best[i], time.perf_counter() - start)
+            best[i] = min(best[i], clock() - start)
     return best
+
+
+def sources_in(folder, language, size):
+    """Give the contents of a folder's files in a language, evenly drawn up to about `size` bytes."""
+    paths = sorted(
+        p for p in Path(folder).rglob("*") if language_of(p.name) == language and p.is_file()
+    )
+    step = max(1, round(sum(path.stat().st_size for path in paths) / size))
+    return [path.read_bytes() for path in paths[::step]]
 
 
 def each(function, items):

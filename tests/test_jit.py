@@ -37,3 +37,35 @@ def test_no_cache_folder_is_writable(tmp_path):
     assert "compiling" in run(
         script, NUMBA_CACHE_DIR="", HOME=str(blocked), XDG_CACHE_HOME=str(blocked)
     )
+
+
+CALLER = """
+import callee
+from callee import STEP
+from prufer.jit import kernel
+
+@kernel
+def answer(x):
+    return callee.scaled(x) + STEP
+
+print(answer(20))
+"""
+CALLEE = """
+from prufer.jit import kernel
+
+STEP = {}
+
+@kernel
+def scaled(x):
+    return {} * x
+"""
+
+
+def test_a_change_in_another_file_reaches_a_cached_kernel(tmp_path):
+    (script := tmp_path / "script.py").write_text(CALLER)
+
+    def answer(step, factor):
+        (tmp_path / "callee.py").write_text(CALLEE.format(step, factor))
+        return int(subprocess.check_output([sys.executable, "-B", script]))
+
+    assert [answer(2, 2), answer(2, 3), answer(4, 3)] == [42, 62, 64]

@@ -183,7 +183,9 @@ def test_a_record_names_only_kinds_that_a_grammar_has(language):
         *Grammar(language).kinds,
         *Grammar(LANGUAGES[family.get(language.name, language.name)]).kinds,
     }
-    sets = "comments atoms strings interpolations numbers functions lambdas bodies heads holders calls"
+    sets = (
+        "comments atoms strings interpolations numbers functions lambdas bodies heads holders calls"
+    )
     named = {kind for field in sets.split() for kind in getattr(language, field).split()}
     assert named | {*language.kept, *language.implied, *language.name_fields} <= known
 
