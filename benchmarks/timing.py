@@ -28,7 +28,7 @@ def best_times(*jobs, rounds=5, clock=time.perf_counter):
 
 
 def sources_in(folder, language, size):
-    """Give the contents of a folder's files in a language, evenly drawn up to about `size` bytes."""
+    """Read a folder's files in a language, drawn evenly to about `size` bytes."""
     paths = sorted(
         p for p in Path(folder).rglob("*") if language_of(p.name) == language and p.is_file()
     )

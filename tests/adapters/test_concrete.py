@@ -16,7 +16,7 @@ MENDED = [
     ("c", '#define A "a \\" // b" // c\n#if A\nint x;\n#endif\n'),
     ("cpp", "class EXPORT K { void f(P p = {}) LOCKS(a) { k->*d; } };"),
     ("javascript", "/** Doc. */\nexport const f = () => <p>a & b</p>; // end\n"),
-    ("ruby", "def f = <<~A\n  hot #{x}\nA\n# end\n/#{a}/i\n__END__\nrest"),
+    ("ruby", "def f\n<<~A\n  hot #{x}\nA\nend\n# end\n/#{a}/i\n__END__\nrest"),
     ("rust", "// a\n#[inline] /* b */ #[cold]\n/// c\nfn f() { m!($(a),*); }\n"),
     ("php", "Hello <?php function f() {} ?> there"),
     ("python", "# only a comment"),
