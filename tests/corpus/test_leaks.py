@@ -111,3 +111,8 @@ def test_masking_spares_the_syntax(language, name, code):
     hidden = masked(code.replace("X", name), name, "X", LANGUAGES[language], ParseSettings())
     assert hidden == code
     assert len(prufer.parse(hidden, language, unit="function")) > 1
+
+
+def test_a_setter_is_masked_without_its_sign():
+    code = masked("def heat=(a) @heat = a end", "heat=", "X", LANGUAGES["ruby"], ParseSettings())
+    assert code == "def X=(a) @X = a end"

@@ -161,7 +161,7 @@ def _prepared(
     if recipe.target == "name":
         if name is None and (functions := functions_in(Document.read(source, language, settings))):
             name = functions[0].name
-        code = masked(code, name, MASK, language, settings) if name else code
+        code = masked(code, name or "", MASK, language, settings)
     return code, name
 
 

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 
 from prufer.languages import Language
 from prufer.languages.documenting import Docs
 
 _TEST_PATH = re.compile(
-    r"(?:^|/)(?:(?i:(?:unit)?tests?|testsuite|__tests__|testdata|[^/]+[._-]tests?)/"
-    r"|test[_-][^/]*$|(?i:tests?)\.\w+$)|[_.-](?:test|tests|unittest)\.\w+$"
+    r"(?:^|/)(?:(?i:tests?|unittests|testsuite|__tests__|testdata|[^/]+[._-]tests?)/"
+    r"|test_[^/]*$|(?i:tests?)\.\w+$)|[_.-](?:test|tests|unittest)\.\w+$"
 )
 _VENDORED_FOLDER = re.compile(
     r"(?i)(?:^|/)(_?vendor(?:ed|s)?|_?(?:third|3rd)[_-]?party|node_modules|site-packages)(?=/)"
@@ -48,6 +49,8 @@ _NOTICE_WORDS = (
     b"will be overw",
     b"automatically",
 )
+# A line that starts in lower case may only go on with the sentence of the line above.
+_IN_A_SENTENCE = re.compile(rb"(?<=[a-z,]\n)[^\w\n@<]*+(?<!/\* )generated(?!.*(?i:do not|\d\.\d))")
 _OPENING = re.compile(
     rb'(?:\s++|/\*(?s:.*?)(?:\*/|\Z)|"""(?s:.*?)(?:"""|\Z)|(?://|#|<\?\w|package ).*+)*+'
 )
@@ -110,7 +113,7 @@ class Filters:
             return "test file"
         if not self.keep_generated and (
             _holds(inner_path, _GENERATED_PATH, docs.generated_paths)
-            or _has_notice(data[:_HEAD].lower())
+            or _has_notice(data[:_HEAD])
             or (docs.minified and len(data) > _MINIFIED_LINE * (data.count(b"\n") + 1))
         ):
             return "generated file"
@@ -140,8 +143,12 @@ def _is_vendored(path: str, data: bytes, docs: Docs) -> bool:
 
 
 def _has_notice(head: bytes) -> bool:
-    """Say whether the top of a file, in lower case, says that a tool wrote the file."""
-    if not any(word in head for word in _NOTICE_WORDS):
+    """Say whether the top of a file says that a tool wrote the file."""
+    lower = head.lower()
+    if not any(word in lower for word in _NOTICE_WORDS):
         return False
-    opening = _OPENING.match(head)
-    return bool(_NOTICE.search(head) or (opening and _OPENING_NOTICE.search(opening[0])))
+    opening = _OPENING.match(lower)
+    notices = chain(
+        _NOTICE.finditer(lower), _OPENING_NOTICE.finditer(opening[0] if opening else b"")
+    )
+    return any(not _IN_A_SENTENCE.match(head, notice.start()) for notice in notices)

@@ -47,8 +47,9 @@ _NO_SUMMARY = re.compile(
 # A doc's first word, if that stands as a title: alone on its line, or before a colon or a dash.
 _TITLE = re.compile(
     r"\W*?(?P<title>(?i:(?:function|method|name) ?: *+)?(?:\w++(?:::|[.#]))*+(?P<name>~?\w++[?!]?)"
-    r"(?: ?\([^()]*+\))?(?:(?::| ++(?:--?|–|—)) ++(?=\w)|[ :]*+(?=\n[^\w\n]*+(?:\n|[A-Z]))))"
+    r"(?: ?\([^()]*+\))?(?:(?: ?:| ++(?:--?|–|—)) ++(?=\w)|[ :]*+(?=\n[^\w\n]*+(?:\n|[A-Z]))))"
 )
+_KIND_OF_NAME = re.compile(r"\A(?:Method|Function|Constructor):? ")
 
 
 def summary_of(doc: str, convention: str | Docs, *, name: str = "") -> str | None:
@@ -84,12 +85,13 @@ def summary_of(doc: str, convention: str | Docs, *, name: str = "") -> str | Non
         raise OptionError(
             f"there is no convention {convention!r}; choose from {', '.join(_CONVENTIONS)}"
         )
-    if name and name in doc and (title := _TITLE.match(doc)) and title["name"] == name:
+    summary = _first_sentence(docs.opening(doc))
+    if not (summary and name and name in summary):
+        return summary
+    if (title := _TITLE.match(doc)) and title["name"] == name:
         rest = doc[: title.start("title")] + doc[title.end() :]
-        summary = _first_sentence(docs.opening(rest)) or _first_sentence(docs.opening(doc))
-    else:
-        summary = _first_sentence(docs.opening(doc))
-    return None if summary and summary.rstrip(":()") == name else summary
+        summary = _first_sentence(docs.opening(rest)) or summary
+    return None if _KIND_OF_NAME.sub("", summary).rstrip(":(). ") == name else summary
 
 
 def _first_sentence(paragraph: str) -> str | None:

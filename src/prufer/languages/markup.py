@@ -20,7 +20,7 @@ _PREAMBLE = pattern(
     rf"\s*+(?:(?:{_RULE}(?:\n[ \t]*+\w++(?: \w++){{0,2}}\s*+{_RULE}(?=\s*+\w)|\w[\w ,&/]*+{_RULE})?"
     r"|[a-z]++:[a-z][\w=:,-]*+)\n\s*+)*+"
     r"(?:(?:[\w.]++\([^\n()]*+\)(?: *+-+>.*+)?|[a-z]++[A-Z_]\w*+)"
-    r"[ \t]*+\n[ \t]*+\n\s*+(?=[A-Z][a-z]*+ )|1\. |[-*] |[@\\](?:brief|short)\b:?\s*+)?"
+    r"[ \t]*+\n[ \t]*+\n\s*+(?=[A-Z][a-z]*+ )|1\. |[-*.] |[@\\](?:brief|short)\b:?\s*+)?"
 )
 SECTION_NAMES = (
     "Args|Arguments|Keyword [Aa]rg(?:ument)?s|Kwargs|Attributes|Params?|Parameters?|Inputs?"
@@ -31,9 +31,22 @@ SECTION_NAMES = (
 """The words that, before a colon, start a section of a doc."""
 _PARAGRAPH_END = pattern(
     rf"\n(?:[ \t]*+(?:\n|{_RULE}$|(?=[A-Z])(?i:{SECTION_NAMES}|FIXME|XXX)(?:\(\w++\))? ?:(?!:)"
-    r"|\\(?:param|returns?|throws?)\b)|(?<=:\n)[ \t]*+(?:[-*]|1\.) )",
+    r"|\\(?:param|returns?|throws?)\b|\. |\w++ ?: .*+\n[ \t]*+\w++ ?: )"
+    r"|(?<=:\n)[ \t]*+(?:[-*]|1\.) )",
     re.MULTILINE,
 )
+# Authors often end a sentence with its line alone. These words have a capital only at a start.
+_NEW_SENTENCE = pattern(
+    r"\n[ \t]*+(?=(?:Returns?|Use[sd]?|See|The|If) |E\.g\.|https?://|(?:Th(?:is|ese|ere)|Its?|An?"
+    r"|We|You|When|Since|For|In|On|By|Otherwise|Only|Also|All|No|Not|Note|Should|Must|Will|Can|May"
+    r"|Do|Does|Useful|Call(?:s|ed|er)|Throws|Raises|Defaults|Assumes|Expects|Requires|Accepts"
+    r"|Takes|Allows|Based|Please)[ ,']++[^A-Z])"
+)
+_UNFINISHED = pattern(
+    r"(?:[,:(=/\"'-]|\b(?:an?|the|of|to|in|on|by|for|from|with|and|or|as|at|is|if|than|see|per"
+    r"|named|called))\s*+\Z"
+)
+_BROKEN_WORD = pattern(r"-(?<=[a-z]-)\n[ \t]*+(?!(?:and|or|to) )(?=[a-z])")
 
 _BLOCKS = "p|pre|h[1-6]|ul|ol|dl|table|blockquote|hr|div"
 _INLINE = "a|b|i|u|s|em|strong|code|tt|var|samp|kbd|cite|dfn|span|font|small|big|img|abbr|q"
@@ -70,9 +83,13 @@ def uncommented(doc: str) -> str:
 
 
 def first_paragraph(text: str, end: re.Pattern[str] | None = None) -> str:
-    """Give the text up to its first blank line or list, or up to a match of `end`."""
+    """Give the text up to its first blank line, list or section, or up to a match of `end`."""
     text = _PARAGRAPH_END.split(_PREAMBLE.split(text, 1)[1], 1)[0]
-    return text[: match.start()] if end and (match := end.search(text)) else text
+    if end and (match := end.search(text)):
+        text = text[: match.start()]
+    if (line := _NEW_SENTENCE.search(text)) and text[(at := line.start()) - 1] != ".":
+        text = text if _UNFINISHED.search(text, max(at - 20, 0), at) else text[:at]
+    return _BROKEN_WORD.sub("-", text) if "-\n" in text else text
 
 
 def without_html(text: str) -> str:

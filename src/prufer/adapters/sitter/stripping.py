@@ -68,6 +68,9 @@ def masked(code: str, name: str, mask: str, language: Language, settings: ParseS
     The name goes from recursive calls, strings and comments too. In ``get get() {}`` the first
     word is a keyword and stays, as does the prefix of ``f"..."`` in a function called ``f``.
     """
+    name = name.removesuffix("=") if name[:-1].isidentifier() else name  # a setter, such as `heat=`
+    if not name:
+        return code
     word, grammar = rf"(?<!\w){re.escape(name)}(?!\w)", Grammar(language)
     syntax: set[int] = set()
     if name in grammar.kinds or re.search(word + "#*[\"']", code):

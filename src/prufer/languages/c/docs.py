@@ -34,29 +34,31 @@ _FORM = pattern(
 )
 # GTK-Doc starts with the name, its annotations, and a paragraph that describes the parameters.
 _GTK_HEAD = pattern(
-    r"\A\s*+(?:(?:[a-z]\w*_\w++:|\w++:(?=.*+\n[ \t]*+@[\w.]++:))(?: *+\([^()\n]*+\):?)*+[ \t]*+\n"
+    r"\A(?:< ?\w++ ?>)?\s*+(?:(?:[a-z]\w*_\w++:"
+    r"|\w++:(?=.*+\n[ \t]*+@[\w.]++:))(?: *+\([^()\n]*+\):?)*+[ \t]*+\n"
     r"|(?=@[\w.]++:))(?:[ \t]*+@[\w.]++:.*+(?:\n[ \t]*+\S.*+)*+)?"
 )
 _GTK_MARKS = pattern(r"(?<![\w&])[#@](?=[a-zA-Z_])|\[[a-z]++@([\w.:-]++)\]")
 _ONLY_SECTIONS = pattern(rf"\s*+(?:{SECTION_NAMES}):")
 
 _DIRECTIVE = pattern(
-    rb"/[/*][/*!]? *+(?:[@\\](?:[{}]|(?:end)?cond\b.*?)|(?:\{\{\{|\}\}\}).*?|static|virtual"
-    rb"|override"
-    rb"|ARGSUSED\w*+|VARARGS\d*+|NOTREACHED|LINTLIBRARY|PRINTFLIKE\d*+|PUBLIC|PRIVATE|@\w++@"
+    rb"/[/*][/*!]? *+(?:[@\\](?:[{}]|(?:end)?cond\b.*?)|(?:\{\{\{|\}\}\}).*?|@\w++@"
+    rb"|static|virtual|override|PUBLIC|PRIVATE|ARGSUSED\w*+|VARARGS\d*+|PRINTFLIKE\d*+"
     rb"|(?:NOLINT|NOSONAR|LCOV_EXCL|GCOVR?_EXCL|IWYU |clang-format o|cppcheck-suppress|coverity\["
-    rb"|codeql\[|lgtm ?\[|lint [-+]|\*INDENT-O|ReSharper |-V\d|cspell:|codespell:).*?) *+(?:\*/)?\Z"
+    rb"|codeql\[|lint [-+]|\*INDENT-O|ReSharper |-V\d|cspell:|codespell:).*?) ?(?:\*/)?\Z"
 )
 _FOREIGN = pattern(
     OTHER_SUBJECT
     # GTK-Doc on a section, a property or a signal:
     + rb"|\A/\*\*\s++\* (?:SECTION:|[A-Z]\w++::?[a-z][\w-]*+:$)"
     # Code that is commented out:
-    rb"|\A/[/*]\s*+(?:# ?(?:include|define|if|endif)|[^\n]*(?:[{}]"
-    rb"|[()=][^\n]{0,80};) *+(?:\*/)?$(?<!@\{))"
+    rb"|\A/[/*]\s*+(?:# ?(?:include|define|if|endif)"
+    rb"|(?:.*(?:[{(](?<!@\{)|[;{] ?\})|\}|[^()=\n]*+.+;) *+(?:\*/)?$)"
+    # A plain comment that only points elsewhere, or states a condition:
+    rb"|\A/[/*](?![/*!])\W*+(?:[Ss]ee \S++\W*+\Z|(?:REQUIRES|PRE|Precondition):)"
     # A plain comment of one word, or the title of a part of the file:
     rb"|\A/[/*] *+(?:[\w:]++|(?:\w++ ){1,2}(?i:functions|methods|routines|helpers|api|interface"
-    rb"|implementation|operations|callbacks|handlers|stuff|support)):? *+(?:\*/)?\Z",
+    rb"|implementation|operations|callbacks|handlers|[gs]etters|stuff|support)):? *+(?:\*/)?\Z",
     re.MULTILINE,
 )
 _BETWEEN = pattern(rb"# *+(?:pragma|if|ifdef|ifndef|undef|line)\b.*+\Z|[A-Z_][A-Z0-9_]{3,}+\Z")
@@ -82,7 +84,7 @@ DOCS = Docs(
     between=_BETWEEN,
     foreign=_FOREIGN,
     signatures=prototypes,
-    test_paths=pattern(r"\w(?:Test|Tests|TestCase)\.(?:cpp|cc|cxx)$"),
+    test_paths=pattern(r"\w(?:Test|Tests|TestCase)\.(?:cpp|cc|cxx)$|(?:^|/)test-[^/]*$"),
     vendored_paths=pattern(r"(?i)(?:^|/)(?:_?deps|extern|externals?|subprojects)/"),
     generated_paths=pattern(r"(?i)\.(?:pb|pb-c|tab|yy)\.(?:c|cc|h)$|(?:^|/)(?:moc|qrc)_\w+\.cpp$"),
 )

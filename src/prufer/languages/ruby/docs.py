@@ -32,7 +32,7 @@ _HIDDEN = pattern(
     re.MULTILINE,
 )
 _DESCRIPTION = pattern(r"\A\s*+=(?s:.*?)^ ?=++ Description$", re.MULTILINE)
-_SECTION = pattern(r"^[ \t]*+(?:@[a-z!]|=++ ?\w|\(see \S+\)$|\{include:)", re.MULTILINE)
+_SECTION = pattern(r"^[ \t]*+(?:@[a-z!]|=++ ?\w|\(see \S+\)$|\{include:|\w++:: )", re.MULTILINE)
 _CODE_SPAN = pattern(r"(?<![\w+])\+([^\s+]++)\+(?!\w)|\{((?:[A-Z#]|::)[\w:#.?!=]*+)\}(?!\[)")
 _LINK = pattern(r"\{([^{}]++)\}\[[^\[\]]++\]|\[(?:rdoc-ref|https?):[^\[\]]*+\]|\\(?=[A-Z#])")
 
