@@ -158,7 +158,7 @@ def test_tables_in_other_formats_are_found_among_other_data(name, text):
         ("func f() {\n}", "Does it")
     ]
     assert [skip.path for skip in dataset.skips()] == ["in/cut.json"]
-    assert dataset.manifest["passed_over"] == {"other file type": 3}
+    assert dataset.manifest["passed_over"] == {"data without code and summaries": 3}
 
 
 def test_a_table_without_a_language_stops_a_build_unless_it_lies_among_code():

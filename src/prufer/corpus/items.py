@@ -15,7 +15,7 @@ from prufer.corpus.splits import SPLITS
 from prufer.corpus.stated import stated_by_paths, suggestive_paths, unsettled
 from prufer.errors import OptionError
 from prufer.files import PathLike
-from prufer.inputs.skips import OTHER_TYPE, PASSED_OVER, Skip, shown
+from prufer.inputs.skips import PASSED_OVER, Skip, shown
 from prufer.inputs.sources import STDIN, InputFile, find_files, source_endings
 
 Paths = PathLike | Iterable[PathLike]
@@ -133,7 +133,7 @@ class Items:
         elif self._importer.accepts(file, self._published):
             return True
         else:
-            reason = OTHER_TYPE
+            reason = "data without code and summaries"
         self.passed_over[reason] += 1
         return False
 
