@@ -4,8 +4,8 @@ import io
 import re
 from pathlib import Path
 
-from prufer.errors import EncodingError, FormatError, counted
-from prufer.files import PathLike, to_text
+from prufer.errors import FormatError, counted
+from prufer.files import PathLike, read_text
 
 _ID = re.compile(r"\S+\t")
 
@@ -59,12 +59,8 @@ def read_paired(
 
 
 def _lines(path: Path, encoding: str | None) -> list[str]:
-    try:
-        text = to_text(path.read_bytes(), encoding)
-    except EncodingError as error:
-        raise error.within(str(path)) from None
     # str.splitlines would also break at form feeds and U+2028, and so shift the pairs.
-    return [line.rstrip("\n") for line in io.StringIO(text, newline=None)]
+    return [line.rstrip("\n") for line in io.StringIO(read_text(path, encoding), newline=None)]
 
 
 def _has_ids(lines: list[str]) -> bool:
