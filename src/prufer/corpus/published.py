@@ -34,6 +34,7 @@ _COLUMNS = {
     "language": ("language",),
     "split": ("partition", "split", "split_name", "data_split", "dataset_split", "set", "subset"),
 }
+_ENDINGS = (*TABLES, *tl_codesum.ENDINGS)
 _GLANCE = 65_536  # bytes
 _QUOTED = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
 
@@ -46,7 +47,7 @@ class NoLanguageError(OptionError):
 
 def is_published(name: str) -> bool:
     """Say whether a file's name is that of a table or of a part of TL-CodeSum."""
-    return name.lower().endswith((*TABLES, *tl_codesum.ENDINGS))
+    return name.lower().endswith(_ENDINGS)
 
 
 def stem_of(path: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from prufer.corpus.dataset import Dataset
+from prufer.corpus.published import is_published
 from prufer.corpus.splits import SPLITS
 from prufer.errors import counted
 from prufer.inputs.skips import Skip, by_reason, shown
@@ -42,8 +43,10 @@ def report(dataset: Dataset) -> Iterator[str]:
 
 
 def failures(dataset: Dataset, paths: Iterable[str]) -> list[Skip]:
-    """Give the skips of those files among `paths` that could not be read at all."""
+    """Give the skips of those files among `paths` that could not be read to their end."""
     files = {shown(path) for path in paths if Path(path).is_file()}
+    # Only a table can fail after it has given rows, and reading all skips takes a while.
+    files -= {name for name in dataset.manifest["sources"] if not is_published(name)}
     skips = dataset.skips() if files else ()
     return [skip for skip in skips if skip.line is None and skip.path in files]
 
