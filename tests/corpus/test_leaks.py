@@ -8,7 +8,7 @@ import prufer
 from prufer.adapters.settings import ParseSettings
 from prufer.adapters.sitter.stripping import masked, without_docs
 from prufer.adapters.source import Source
-from prufer.corpus import Recipe, build_dataset
+from prufer.corpus import Recipe, build_dataset, source_rows
 from prufer.languages import LANGUAGES
 
 SUMMARY = "Raises the marmalade heat by one step."
@@ -116,3 +116,23 @@ def test_masking_spares_the_syntax(language, name, code):
 def test_a_setter_is_masked_without_its_sign():
     code = masked("def heat=(a) @heat = a end", "heat=", "X", LANGUAGES["ruby"], ParseSettings())
     assert code == "def X=(a) @X = a end"
+
+
+SOURCES = {
+    "A.java": "record A(int a) { /** Is. */ A { g(); } /** Is. */ <T> void b(T t) { h(t); } }",
+    "a.go": "package a\n// Is.\nfunc (k K) A() { g() }\n// Is.\nvar B = func() { h() }",
+    "a.php": "<?php class A { /** Is. */ function a() { g(); } /** Is. */ static function b() {} }",
+    "A.cs": "class A { /** Is. */ A() { /** Is. */ int B() => g(); } /** Is. */ int C => h(); }",
+    "a.rs": "impl A { /** Is. */ #[inline] fn a(&self) { g!() } }",
+}
+
+
+def test_columns_from_a_files_tree_are_those_of_the_code(tmp_path):
+    for name, source in SOURCES.items():
+        (tmp_path / name).write_text(source)
+    dataset = build_dataset([], tmp_path / "out", splits={"train": tmp_path}, workers=1)
+    rows = dataset.read("train").to_pylist()
+    assert len(rows) == 10
+    for row in rows:
+        alone = source_rows([row["code"]], row["language"], Recipe(), dataset.columns)
+        assert alone.to_pylist()[0].items() <= row.items()

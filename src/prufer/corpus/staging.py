@@ -20,7 +20,7 @@ import pyarrow as pa
 
 from prufer.adapters.settings import ParseSettings
 from prufer.corpus.copies import NearCopies, fingerprints, sketched, structures
-from prufer.corpus.examples import Example, encode_examples, examples_in, published_example
+from prufer.corpus.examples import Example, add_examples, add_published
 from prufer.corpus.filters import Filters
 from prufer.corpus.items import Item
 from prufer.corpus.recipe import Recipe
@@ -31,6 +31,7 @@ from prufer.files import write_whole, written_whole
 from prufer.inputs.skips import Skip
 from prufer.inputs.sources import InputFile
 from prufer.jit import Ints, Longs
+from prufer.rows.batch import Batch
 from prufer.rows.columns import SHAPE, Column
 from prufer.rows.formats import arrow_table, json_line, parquet_writer
 
@@ -79,8 +80,7 @@ class Stager:
         path = self.folder / f"{digest.hexdigest()[:32]}.arrow"
         with suppress(OSError, pa.ArrowException):  # it is new, or a crash of the system cut it
             return _part(path)
-        found = [self._examples(i.content, data) for i, data in zip(items, contents, strict=True)]
-        self._write(path, items, found)
+        self._write(path, items, contents)
         return _part(path)
 
     def crashed(self, item: Item, error: PruferError) -> Part:
@@ -96,11 +96,11 @@ class Stager:
             return Skip.of(item.path, error)
 
     def _examples(
-        self, item: InputFile | Example | Skip, content: bytes | Skip | None
+        self, batch: Batch, item: InputFile | Example | Skip, content: bytes | Skip | None
     ) -> list[Example | Skip]:
         try:
             if isinstance(item, Example):
-                return [published_example(item, self.recipe, self.settings, self.filters)]
+                return [add_published(self.recipe, self.filters, batch, item)]
             if isinstance(item, Skip):
                 return [item]
             if isinstance(content, Skip):
@@ -110,13 +110,18 @@ class Stager:
                 reason := self.filters.against_file(item.inner, source.data, language)
             ):
                 return [Skip(item.path, None, reason)]
-            return list(
-                examples_in(item, source, language, self.recipe, self.settings, self.filters)
-            )
+            return add_examples(self.recipe, self.filters, batch, item, source, language)
         except PruferError as error:
             return [_skip_of(item, error)]
 
-    def _write(self, path: Path, items: list[Item], found: list[list[Example | Skip]]) -> None:
+    def _write(self, path: Path, items: list[Item], contents: list[bytes | Skip | None]) -> None:
+        plain = (c for c in self.columns if c.scheme == "tokens" and not c.options)
+        tokens = next(plain, Column("_tokens", "tokens"))
+        columns = list(dict.fromkeys([*self.columns, tokens, SHAPE]))
+        batch = Batch(self.settings, columns)
+        found = [
+            self._examples(batch, i.content, data) for i, data in zip(items, contents, strict=True)
+        ]
         skips = [one for ones in found for one in ones if isinstance(one, Skip)]
         pairs = [
             (item, one)
@@ -124,10 +129,8 @@ class Stager:
             for one in ones
             if isinstance(one, Example)
         ]
-        plain = (c for c in self.columns if c.scheme == "tokens" and not c.options)
-        tokens = next(plain, Column("_tokens", "tokens"))
-        columns = list(dict.fromkeys([*self.columns, tokens, SHAPE]))
-        encoded = encode_examples([e for _, e in pairs], columns, self.settings, skips.append)
+        encoded = batch.trees().encode(columns)
+        skips += [pairs[i][1].failed(error) for i, error in encoded.errors.items()]
         items, examples = [pairs[i][0] for i in encoded.kept], [pairs[i][1] for i in encoded.kept]
         shapes, passed = encoded.batches.pop(SHAPE.name), []
         for example, length in zip(examples, shapes.lengths.tolist(), strict=True):

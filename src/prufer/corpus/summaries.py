@@ -98,7 +98,7 @@ def _first_sentence(paragraph: str) -> str | None:
     """Give a paragraph's first sentence on one line, or None if it is no summary."""
     text = " ".join(paragraph.split())
     for stop in _STOP.finditer(text):
-        if _ends_sentence(text, *stop.span()):
+        if stop.end() == len(text) or _ends_sentence(text, *stop.span()):
             text = text[: stop.end()]
             break
     if not text.isprintable():
@@ -119,7 +119,8 @@ def _ends_sentence(text: str, start: int, end: int) -> bool:
     if _NEVER_LAST.fullmatch(word) or (after.isdigit() and _BEFORE_NUMBER.fullmatch(word)):
         return False
     if after.isupper():
-        return not (_INITIAL.search(text, max(start - 30, 1), start) and _SURNAME.match(text, end))
+        is_initial = len(word) == 1 and _INITIAL.search(text, max(start - 30, 1), start)
+        return not (is_initial and _SURNAME.match(text, end))
     goes_on = (
         text[0].isupper() and len(word) <= _LONGEST_ABBREVIATION and _CONTINUES.match(text, end)
     )

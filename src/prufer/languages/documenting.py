@@ -99,6 +99,8 @@ class Docs:
     """Text that a function must hold to need any edit, if there is such. It spares a search."""
     dedent: bool = False
     """Whether a function's code must lose its indentation to parse alone."""
+    same_tree_alone: bool = False
+    """Whether a function's text, parsed alone, always gives the tree that it has in its file."""
 
     test_paths: re.Pattern[str] | None = None
     """Found in the path of a test file. `Filters` knows the names that all languages use."""

@@ -18,7 +18,9 @@ _INLINE_TAG = pattern(rf"\{{@(\w++)\s*+(?:({_BALANCED})\}})?")
 _REFERENCE = pattern(r"((?:[^\s(|]++|\([^()]*+\))*+)[\s|]*+")
 _LINKS = ("link", "linkplain", "linkcode", "see", "value")
 _LABELLED_LINK = pattern(r"\[([^\[\]]++)\]\{@link[^{}]*+\}")
-_BLOCK_TAG = pattern(r"^[ \t]*+@[a-zA-Z]|\s@(?:param|returns?|throws)\b", re.MULTILINE)
+_BLOCK_TAG = pattern(
+    r"\n[ \t]*+@[a-zA-Z]|@(?:(?<=\A@)[a-zA-Z]|(?<=\s@)(?:param|returns?|throws)\b)"
+)
 _DESCRIPTION = pattern(r"^[ \t]*+[@\\](?:summary|description|desc|brief)\b:?", re.MULTILINE)
 # These tags take no text, so what follows them is the description.
 _FLAGS = pattern(
@@ -40,7 +42,7 @@ def without_inline_tags(text: str) -> str:
 def tagged_markdown(doc: str) -> str:
     """Give the first paragraph of a comment in Markdown with tags, or of its description tag."""
     text = uncommented(doc)
-    paragraph = description(_FLAGS.sub("", text)) or description(
+    paragraph = description(_FLAGS.sub("", text)).strip() or description(
         "".join(_DESCRIPTION.split(text, 1)[1:])
     )
     return without_markdown(without_inline_tags(_LABELLED_LINK.sub(r"\1", paragraph)))

@@ -18,23 +18,25 @@ _MAX_CLIMB = 3  # from a closing brace or `end` to the statement that it closes
 _LONGEST_LINE = 1000
 _MAX_SIGNATURES = 64
 
+# A licence has one of these phrases at the start of one of its first lines.
 _LICENCE = re.compile(
-    rb"(?:.*+\n){0,4}?[^\w\n]*+(?i:copyright\b.{0,40}(?:\d{4}|\(c\)|\xc2\xa9)|\(?c\) \d{4}"
-    rb"|(?<=\xc2\xa9 )\d{4}|spdx-|licen[sc]ed (?:under|to)|this file is part of|(?<=@)license\b"
+    rb"\n[^\w\n]*+(?:copyright\b.{0,40}(?:\d{4}|\(c\)|\xc2\xa9)|(?:c\)|(?<=\xc2\xa9)) ?\d{4}|spdx-"
+    rb"|(?<=\xc2\xa9 )\d{4}|licen[sc]e(?:d under|d to|: )|(?<=@)license\b|this file is part of"
     rb"|all rights reserved|permission (?:is hereby granted|to use, copy)|redistribution and use"
-    rb"|(?:released|distributed|published|available|provided) under .{0,40}(?:licen[sc]e"
-    rb"|terms|gpl|mit\b)"
+    rb"|(?:released|distributed|published|available) under .{0,40}(?:licen[sc]e|terms|gpl|mit\b)"
     rb"|(?:use of )?this (?:source|software|program|library|file|code|work)\b.{0,50}"
-    rb"(?:free software|licen[sc]ed|governed by|subject to the|public domain"
-    rb"|under the .{0,30}licen)"
-    rb"|(?:the )?(?:mit|bsd|isc|apache|gnu|mozilla)\b[\w .-]{0,20} licen[sc]e|licen[sc]e: )"
+    rb"(?:free software|licen[sc]ed|governed by|subject to the terms|under the .{0,30}licen)"
+    rb"|(?:the )?(?:mit|bsd|isc|apache|gnu|mozilla)\b[\w .-]{0,20} licen[sc]e)"
 )
+_LICENCE_LINES = 5
 # A banner is a ruled line with a title in it or next to it, but no sentence.
 _RULE = re.compile(
     rb"[^\n]{0,80}?(?:(?:\n[^\w\n]{0,40}?)?(?:----|====|\*\*\*\*|####|////|~~~~)"
     rb"|(?<!\w)(---|===|\*\*\*|~~~|###) ?\w[^\n]{0,80}?\1[^\w\n]*+\Z)"
 )
-_SENTENCE = re.compile(rb"\w\.(?:\s|$)|[@\\](?:param|brief|return)|<summary>")
+_SENTENCE = re.compile(
+    rb"\.(?<=\w\.)(?!\S)|@(?:param|brief|return)|\\(?:param|brief|return)|<summary>"
+)
 _ABOUT_A_DECLARATION = re.compile(rb"(?i)forward|prototype|declar|defined|below|elsewhere")
 _NEXT_LINE_IS_CODE = re.compile(rb"[^\n]*+\n[ \t]*+\w")
 
@@ -150,8 +152,10 @@ def _for_readers(comments: list[bytes], docs: Docs) -> list[bytes]:
 def _checked(doc: bytes, docs: Docs) -> str | None:
     """Give a comment's text, unless it is a licence, a banner, old code or about something else."""
     is_no_doc = (
-        _LICENCE.match(doc)
-        or (_RULE.match(doc) and not _SENTENCE.search(doc))
+        _LICENCE.search(
+            b"\n".join([b"", *doc.split(b"\n", _LICENCE_LINES)[:_LICENCE_LINES]]).lower()
+        )
+        or (not _SENTENCE.search(doc) and _RULE.match(doc))
         or (docs.foreign and docs.foreign.search(doc))
     )
     return None if is_no_doc else doc.decode() or None
@@ -161,9 +165,7 @@ def _groups_above(document: Document, offset: int) -> Iterator[_Group]:
     """Go up through the comments before an offset, and past what the record lets stand between."""
     data, docs, apart = document.data, document.language.docs, False
     for _ in range(_MAX_GROUPS):
-        end = offset
-        while end > document.start and data[end - 1] <= 32:
-            end -= 1
+        end = space_before(data, document.start, offset)
         if end <= document.start:
             return
         breaks = data.count(b"\n", end, offset)
@@ -195,6 +197,16 @@ def _start_between(document: Document, end: int, between: re.Pattern[bytes]) -> 
         if between.match(data, node.start_byte, end):
             return node.start_byte
     return -1
+
+
+def space_before(data: bytes, least: int, offset: int) -> int:
+    """Give the start of the white space that ends at an offset, but no less than `least`."""
+    while offset > least:
+        start = max(offset - 64, least)
+        if text := data[start:offset].rstrip():
+            return start + len(text)
+        offset = start
+    return offset
 
 
 def _line_start(document: Document, offset: int) -> int:

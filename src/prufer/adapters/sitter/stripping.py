@@ -8,7 +8,7 @@ from contextlib import suppress
 from tree_sitter import Node
 
 from prufer.adapters.settings import ParseSettings
-from prufer.adapters.sitter.docs import docs_in_head
+from prufer.adapters.sitter.docs import docs_in_head, space_before
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function, functions_in
 from prufer.adapters.sitter.grammar import Grammar
@@ -158,9 +158,7 @@ def _cuts(data: bytes, least: int, comments: Iterable[Node]) -> Iterator[Edit]:
         blanks = _BLANKS.match(data, end)
         end = blanks.end() if blanks else end
         if data[end : end + 1] in b"\n":
-            while start > least and data[start - 1] <= 32:
-                start -= 1
-            yield Edit(start, end)
+            yield Edit(space_before(data, least, start), end)
         else:
             yield Edit(start, end, b" " if start > least and data[start - 1] > 32 else b"")
 

@@ -46,4 +46,5 @@ DOCS = Docs(
     test_paths=pattern(r"\w(?:Test|Tests|TestCase)\.cs$|\.\w*(?:Tests|Specs)/"),
     package=pattern(rb"(?m)^namespace ([\w.]++)"),
     generated_paths=pattern(r"(?i)\.(?:designer|g|g\.i)\.cs$"),
+    same_tree_alone=True,
 )

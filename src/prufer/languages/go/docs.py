@@ -35,4 +35,5 @@ DOCS = Docs(
     apart=None,
     generated_paths=pattern(r"(?i)\.pb(?:\.\w+)?\.go$|(?:^|/)zz_generated"),
     vendored_paths=pattern(r"(?:^|/)Godeps/"),
+    same_tree_alone=True,
 )

@@ -23,6 +23,7 @@ DOCS = Docs(
     start=pattern(rb"/\*\*|" + SLASHES),
     apart=pattern(rb"/\*"),
     last_block_counts=True,
+    same_tree_alone=True,
     test_paths=pattern(r"(?:\w(?:Test|Tests|TestCase)|[a-z]IT)\.java$|(?:^|/)src/\w+Test/"),
     package=pattern(rb"(?m)^package ([\w.]++)"),
 )

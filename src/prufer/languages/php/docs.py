@@ -12,4 +12,5 @@ DOCS = Docs(
     directives=LONE_TAG,
     between=pattern(rb"if ?\( ?! ?\\?function_exists ?\([^{}\n]*+\{\Z"),
     test_paths=pattern(SPEC_FOLDER + r"|\w(?:Test|Tests|TestCase|Cest)\.php$"),
+    same_tree_alone=True,
 )

@@ -78,4 +78,5 @@ DOCS = Docs(
     edits=_edits,
     inner_mark=_DOC,
     inline_tests=_inline_tests,
+    same_tree_alone=True,
 )
