@@ -54,7 +54,7 @@ class Draft:
         self, text: bytes, root: Node, functions: Container[int], parse: Callable[[bytes], Tree]
     ) -> None:
         self.text, self.root, self.parse = text, root, parse
-        self._functions = functions
+        self._functions, self._missing = functions, set[str]()
         self._cursor, self._path = root.walk(), [root]
 
     @property
@@ -66,13 +66,23 @@ class Draft:
         """
         return self._survey[0]
 
+    @property
+    def errors(self) -> list[Span]:
+        """The outermost ERROR nodes and the missing tokens, in order."""
+        return self._survey[1]
+
+    @property
+    def missing(self) -> set[str]:
+        """The kinds of the tokens that the parser had to invent."""
+        return self._missing if self.errors else set()
+
     def is_faulty(self, offset: int) -> bool:
         """Say whether an offset lies in one of the faults."""
         return _touches(self.faults, offset, offset)
 
     def has_error(self, start: int, end: int) -> bool:
         """Say whether an ERROR node or a missing token lies in a span or touches it."""
-        return _touches(self._survey[1], start, end)
+        return _touches(self.errors, start, end)
 
     def path_to(self, offset: int) -> list[Node]:
         """Give the nodes from the root down to the deepest one at an offset.
@@ -98,12 +108,14 @@ class Draft:
             for node in self.path_to(offset)[-2:]
         )
 
-    def matches(self, pattern: re.Pattern[bytes]) -> Iterator[re.Match[bytes]]:
-        """Give a pattern's matches that start in a fault."""
+    def matches(self, pattern: re.Pattern[bytes], clue: bytes = b"") -> Iterator[re.Match[bytes]]:
+        """Give a pattern's matches that start in a fault that holds the `clue`."""
+        text = self.text
         for start, end in self.faults:
-            for match in pattern.finditer(self.text, start, end + _OVERHANG):
-                if match.start() <= end:
-                    yield match
+            if text.find(clue, start, end + _OVERHANG) >= 0:
+                for match in pattern.finditer(text, start, end + _OVERHANG):
+                    if match.start() <= end:
+                        yield match
 
     def parse_apart(self, start: int, end: int, suffix: bytes = b"") -> Node | None:
         """Give the first node of a span that is parsed alone, or None if that has an error."""
@@ -125,6 +137,8 @@ class Draft:
                 if node.is_error or not any(child.has_error for child in children):
                     # A missing token that the grammar does not show is somewhere in its parent.
                     faulty = True
+                    if node.is_missing:
+                        self._missing.add(node.type)
                     if node.end_byte > reach:
                         reach = node.end_byte
                         errors.append(node.byte_range)
@@ -152,7 +166,9 @@ Rule = Callable[[Draft], Iterable[Mask]]
 class Swap:
     """The rule that masks each match of a pattern in the faults, or its group if it has one."""
 
-    pattern: re.Pattern[bytes]
+    clue: bytes
+    """Text that every match holds. Looking for it first is much quicker."""
+    regex: bytes
     kind: str
     """The kind of the leaf as which the match comes back. Without one, the stand-in's is used."""
     stand_in: bytes = b""
@@ -160,8 +176,12 @@ class Swap:
     unless: str = ""
     """Kinds of node in which a match is left alone, since the grammar has read it well."""
 
+    @cached_property
+    def _pattern(self) -> re.Pattern[bytes]:
+        return re.compile(self.regex)
+
     def __call__(self, draft: Draft) -> Iterator[Mask]:
-        for match in draft.matches(self.pattern):
+        for match in draft.matches(self._pattern, self.clue):
             start, end = match.span(match.lastindex or 0)
             parent = draft.path_to(start)[-2:][0]
             is_read = parent.type in self.unless.split() and not parent.has_error
@@ -191,4 +211,4 @@ class Mends:
     refused: tuple[Rule, ...] = ()
     """Rules for a source with an error. Where two masks overlap, the one that starts first wins."""
     last_resorts: tuple[Rule, ...] = ()
-    """Rules that hide more, for the errors that are left when the others find nothing."""
+    """Rules that hide more or cost more. Each is tried only if all before it find nothing."""

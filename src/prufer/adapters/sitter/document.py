@@ -102,11 +102,6 @@ class Document:
             start = hidden[i].start
         return start
 
-    @property
-    def operands(self) -> dict[int, Node]:
-        """By offset, the expressions that were parsed apart."""
-        return {span.start: span.tree for span in self.hidden if span.tree} if self.hidden else {}
-
     @cached_property
     def children(self) -> dict[int, list[Node]]:
         """A place to keep nodes' children, by the node's id."""

@@ -1,5 +1,6 @@
 """Applying a language's `Mends`: mask what the grammar cannot read, and parse again."""
 
+import time
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import partial
@@ -14,6 +15,8 @@ from prufer.languages.mending import Draft, Hidden, Mask, Rule
 
 # One error can hide another, so mending goes in rounds. Real code seldom needs more than three.
 _MAX_ROUNDS = 8
+# Each edit of a tree walks down from its root, so past this many a fresh parse is safer.
+_MAX_EDITS = 500
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -22,9 +25,9 @@ def mend(
 ) -> tuple[bytes, Tree, list[Hidden]]:
     """Give the text to show the grammar, its tree, and the spans that must come back into that.
 
-    `tree` is the plain parse of `text`, and is left as it is.
+    `tree` is the plain parse of `text`, and is left as it is. All parses share one time limit.
     """
-    mends = language.mends
+    mends, began = language.mends, time.thread_time()
     misread = [rule for sign, rule in mends.misread if sign.search(text)]
     parse = partial(parse_guarded, language, settings)
     applied: list[Mask] = []
@@ -32,13 +35,15 @@ def mend(
         draft = Draft(text, tree.root_node, Grammar(language).functions, parse)
         if draft.root.has_error:
             masks = _new_masks(draft, [*misread, *mends.refused], applied)
-            masks = masks or _new_masks(draft, mends.last_resorts, applied)
+            for rule in mends.last_resorts:
+                masks = masks or _new_masks(draft, [rule], applied)
         else:
             masks = _new_masks(draft, misread, applied)
         if not masks:
             break
         text, applied = _masked(text, masks), _outermost([*masks, *applied])
-        tree = parse(text)
+        old = _edited(tree, text, masks) if len(masks) <= _MAX_EDITS else None
+        tree = parse(text, old, time.thread_time() - began)
     return text, tree, [mask.hidden for mask in applied if mask.returns]
 
 
@@ -76,3 +81,17 @@ def _masked(text: bytes, masks: list[Mask]) -> bytes:
             : end - start
         ]
     return bytes(shown)
+
+
+def _edited(tree: Tree, text: bytes, masks: list[Mask]) -> Tree:
+    """Give a copy of a tree that knows of the masks, so that a parse can reuse the rest of it."""
+    tree, done, row, line_start = tree.copy(), 0, 0, 0
+    for mask in masks:
+        start, end = mask.hidden[:2]
+        points = []
+        for offset in start, end:
+            row += text.count(b"\n", done, offset)
+            line_start, done = text.rfind(b"\n", done, offset) + 1 or line_start, offset
+            points.append((row, offset - line_start))
+        tree.edit(start, end, end, points[0], points[1], points[1])
+    return tree

@@ -13,7 +13,12 @@ from prufer.languages.c.shapes import COMMENT, DIRECTIVE, LITERAL, hide
 from prufer.languages.mending import Draft, Mask
 from prufer.languages.patterns import pattern
 
-_PIECE = pattern(rb"%b|(?P<literal>%b)|(?P<directive>%b)" % (COMMENT, LITERAL, DIRECTIVE))
+_PIECE = pattern(
+    rb"""([^/"'#]*+)(?:%b|(?P<literal>%b)|(?P<directive>%b)|(?P<sign>.))"""
+    % (COMMENT, LITERAL, DIRECTIVE)
+)
+_DIRECTIVE_LINE = pattern(rb"(?m)^[ \t]*+#")
+_LINE_AFTER = pattern(rb"\s*+.?")
 _KEYWORD = pattern(rb"#\s*+(if|el|endif|)")
 _CONDITION = pattern(rb"#\s*+(?:el)?if\b\s*+((?s:.*?)(?:\w\s*+\(\s*+[<\"]|\?|::)(?s:.*))")
 _KNOWN = pattern(rb"#[ \t]*+(?:include|embed|define|undef|pragma|error|warning|line|\d)")
@@ -61,6 +66,17 @@ class _Branch(NamedTuple):
     @property
     def is_balanced(self) -> bool:
         return not self.depth and not self.lowest
+
+
+def directives_at_errors(draft: Draft) -> Iterator[Mask]:
+    """Do what `misplaced_directives` does, which reads all the text, if an error points to one."""
+    text = draft.text
+    for start, end in draft.errors:
+        first = text.rfind(b"\n", max(start - 200, 0), start) + 1 or max(start - 200, 0)
+        last = _LINE_AFTER.match(text, end)
+        if _DIRECTIVE_LINE.search(text, first, last.end() if last else end):
+            return misplaced_directives(draft)
+    return misplaced_directives(draft) if "#endif" in draft.missing else iter(())
 
 
 def misplaced_directives(draft: Draft) -> Iterator[Mask]:
@@ -116,11 +132,10 @@ def _hide_refused(draft: Draft, line: _Directive, before: bytes) -> Iterator[Mas
 
 def _directives(text: bytes) -> Iterator[_Directive]:
     """Give all directives, after an empty one that stands for the start of the text."""
-    start = end = done = 0
+    start = end = 0
     pieces: list[bytes] = []
     for match in _PIECE.finditer(text + b"\n#"):
-        pieces.append(text[done : match.start()])
-        done = match.end()
+        pieces.append(match[1])
         if match.lastgroup == "directive":
             code = b"".join(pieces).strip()
             steps = code.translate(_BRACKETS, _NO_BRACKETS)
@@ -129,7 +144,7 @@ def _directives(text: bytes) -> Iterator[_Directive]:
             yield _Directive(
                 start, end, keyword[1] if keyword else b"", code, depths[-1], min(depths)
             )
-            (start, end), pieces = match.span(), []
+            (start, end), pieces = match.span("directive"), []
         elif match.lastgroup:
             pieces.append(b"0")
 
@@ -184,7 +199,7 @@ def _hide_conditional(
     )
     spans = [(line.end, following.start) for line, following in pairwise(lines)]
     hidden = [] if fit else [span for i, span in enumerate(spans) if i != chosen]
-    if not chosen and any(_holds_function(text, *span) for span in hidden):
+    if any(_holds_function(text, *span) for span in hidden):
         return  # an error is better than a function that is lost in silence
     # A function whose head is in a branch starts at the `#if`, so that it can be parsed alone.
     opens = chosen < len(spans) and not re.search(rb"^$|[;}]", lines[chosen].code)

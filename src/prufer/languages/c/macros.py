@@ -21,6 +21,8 @@ _LOOP = pattern(rb"(?i)each|loop|iter|forall|forever|repeat|(?:\b|_)for(?:\b|_)"
 _NO_TYPE = pattern(rb"API|EXPORT|CALL|INLINE|DECL|EXTERN|ATTR|UNUSED|PUBLIC|STATIC|CONST|^__|^IN$")
 _OWN_STATEMENT = pattern(rb"BEGIN|END|DECLARE|DEFINE|PUSH|POP|IGNORE|^Q_(?:OBJECT|GADGET|PROPERTY)")
 _QUALIFIER = pattern(rb"_(?:const|inline|unused|deprecated|export|api)$")
+_SIDE_BY_SIDE = pattern(r"[MntcqaPA][Mntcqd]")
+_INITIALIZER = pattern(rb"\s*+\{[^{};]*+\}\s*+[;,]")
 _VARIABLE = pattern(rb"[a-z]\w*+(?<!_t)")
 # An argument that is no expression: a type, an operator, or statements.
 _ODD_ARGUMENT = pattern(
@@ -38,7 +40,10 @@ _BEFORE_BODY = pattern(
 _ENUMERATORS = pattern(r"(?<=[{,])(MP)(?=[,}])")
 _COMPARISONS = (b"==", b"!=", b"<=", b">=")
 _CLASS_HEAD = pattern(r"\^c+((?:aP|A)*+(?:MP?+|n(?=n))+)[Mn]q?[{:]")
-CLASS_WITH_MACRO = rb"\s++(?:\w++\s*+\(|\w++\s++(?!final\b)[\w:<>]++\s*+[\w{:/])"
+CLASS_WITH_MACRO = (
+    rb"\s++(?=[A-Z_]|[a-z]++_)\w++"
+    rb"(?:\s*+\(|\s++(?!final\b)\w[\w:]*+\s*+(?:[{:<\w]|/[*/].*+\s*+[{:]))"
+)
 
 
 class _Word(NamedTuple):
@@ -51,12 +56,17 @@ class _Word(NamedTuple):
     arguments: Level | None
 
 
-def misplaced_macros(draft: Draft) -> Iterator[Mask]:
-    """Mask the macros that stand where the grammar allows no name, and odd arguments."""
+def misplaced_macros(draft: Draft, *, anywhere: bool = False) -> Iterator[Mask]:
+    """Mask the macros that stand where the grammar allows no name, and odd arguments.
+
+    With `anywhere`, that is also done in the phrases of a fault that hold no error themselves.
+    """
     for level in levels_in_faults(draft):
         declared: set[int] = set()
         for phrase in _PHRASE.finditer(level.shape):
-            if phrase.end() - phrase.start() > 1 or level.shape[phrase.end()] in "{}#ikeNT$":
+            first, last = phrase.span()
+            is_odd = last - first > 1 or level.shape[last] in "{}#ikeNT$"
+            if is_odd and (anywhere or _has_error(draft, level, first, last + 1)):
                 yield from _in_phrase(draft, level, phrase, declared)
         for i, group in level.groups.items():
             if level.shape[i - 1] in "Mn" and group.starts[0] not in declared:
@@ -142,7 +152,7 @@ def _odd_arguments(draft: Draft, group: Level, of_macro: bool) -> Iterator[Mask]
         for match in _ODD_ARGUMENT.finditer(group.shape):
             text = draft.text[group.starts[match.start()] : group.ends[match.end() - 1]]
             # The grammars read a lone `int` as a name.
-            if match[0] != "t" and (match[0] != "o" or of_macro or text in _COMPARISONS):
+            if of_macro or (match[0] != "t" and (match[0] != "o" or text in _COMPARISONS)):
                 yield from _hide_tokens(draft, group, *match.span(), b"x")
 
 
@@ -186,16 +196,20 @@ def _in_declaration(
 ) -> Iterator[Mask]:
     """Mask the names that a declaration has beyond one type and one declarator."""
     text = draft.text
-    if not re.search(r"[MntcqaPA][Mntcqd]", "".join(word.shape for word in words)):
-        return  # `A * B * c` is a product
     name = _declarator(words, after)
     type_ = _type(words[:name], words[name:], after)
+    is_function = name < len(words) and words[name].shape[-1] == "P"
+    if is_function and type_ >= 0 and not in_list and (arguments := words[name].arguments):
+        declared.add(arguments.starts[0])
+    if not _SIDE_BY_SIDE.search("".join(word.shape for word in words)):
+        return  # `A * B * c` is a product
     for word in words:
         if word.shape == "d" and word.arguments and word.arguments.shape[1] == "M":
             yield from _hide_tokens(draft, word.arguments, 1, 2)  # `int (CALL *f)(void)`
-    is_function = name < len(words) and words[name].shape[-1] == "P"
-    if is_function and type_ >= 0 and (arguments := words[name].arguments):
-        declared.add(arguments.starts[0])
+    # `int f NO_EXPANSION(int a) {` is a function, but `int n GUARDED_BY(m) {0};` is not.
+    has_body = after == "{" and not _INITIALIZER.match(text, words[-1].end)
+    if has_body and not is_function and name < len(words) - 1:
+        words[-1] = words[-1]._replace(end=words[-1].start + len(words[-1].name))
     surplus = [
         i for i, word in enumerate(words) if word.shape[0] in "Mn" and i not in (name, type_)
     ]
@@ -271,6 +285,9 @@ def _is_definition(draft: Draft, words: list[_Word]) -> bool:
         return not _LOOP.search(words[-1].name) and any(
             word.arguments or len(words) == 2 for word in words[1:]
         )
+    arguments = words[0].arguments
+    if arguments and _SIDE_BY_SIDE.search(arguments.shape) and not _LOOP.search(words[0].name):
+        return True  # the constructor of a class that is named in capitals
     parent = draft.path_to(words[0].start)[-2]
     return parent.type in ("function_declarator", "compound_literal_expression") and not (
         draft.has_error(words[0].start, words[0].end)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from prufer.languages.c.directives import misplaced_directives
+from prufer.languages.c.directives import directives_at_errors, misplaced_directives
 from prufer.languages.c.macros import (
     CLASS_WITH_MACRO,
     any_arguments,
@@ -44,15 +44,15 @@ def class_heads(keyword: bytes) -> Misreading:
 
 
 # GNU's extensions, and a keyword that the grammars lack.
-EXTENSIONS = (
-    Swap(pattern(rb"\bcase\b[^:;\n]{1,80}?\s(\.\.\.[^:;\n]{1,80}?)\s*+:"), "case_range"),
-    Swap(pattern(rb"\bgoto\s++(\*[^;{}\n]++);"), "computed_label", b"x"),
-    Swap(pattern(rb"[=,{]\s*+(&&)\w++\s*+[,;}]"), "&&", b"&"),
-    Swap(pattern(rb"\b(?:float|double)\s++(complex)\s++[\w*]"), "macro"),
+_EXTENSIONS = (
+    Swap(b"...", rb"\bcase\b[^:;\n]{1,80}?\s(\.\.\.[^:;\n]{1,80}?)\s*+:", "case_range"),
+    Swap(b"goto", rb"\bgoto\s++(\*[^;{}\n]++);", "computed_label", b"x"),
+    Swap(b"&&", rb"[=,{]\s*+(&&)\w++\s*+[,;}]", "&&", b"&"),
+    Swap(b"complex", rb"\b(?:float|double)\s++(complex)\s++[\w*]", "macro"),
 )
 
 MENDS = Mends(
     misread=(Misreading(_BRACE_AFTER_SEMICOLON, _old_style_pointers), class_heads(b"struct")),
-    refused=(*EXTENSIONS, misplaced_directives, misplaced_macros),
-    last_resorts=(any_arguments,),
+    refused=(*_EXTENSIONS, directives_at_errors, misplaced_macros),
+    last_resorts=(misplaced_directives, partial(misplaced_macros, anywhere=True), any_arguments),
 )

@@ -32,7 +32,7 @@ from prufer.languages.patterns import pattern
 
 COMMENT = rb"//(?:\\\n|.)*+|/\*(?s:.*?)(?:\*/|\Z)"
 LITERAL = (
-    rb"""R"(?P<tag>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=tag)"|\Z)"""
+    rb""""(?<=R")(?P<tag>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=tag)"|\Z)"""
     rb"""|"(?:\\[\s\S]|[^"\\\n])*+"?|'(?<![0-9a-fA-F]')(?:\\.|[^'\\\n]){1,10}'"""
 )
 DIRECTIVE = rb"""#(?:[^\n\\/"]++|"(?:\\.|[^"\\\n])*+"?|\\\n?|/\*(?s:.*?)(?:\*/|\Z)|/(?!/))*+"""
@@ -43,7 +43,7 @@ _NAME = (
     rb"(?:\s*+%b)?+)" % _ANGLES
 )
 _TOKEN = pattern(
-    rb"(?:\s++|\\\n|%b)*+(?:(?P<s>(?:u8|[uUL])?(?:%b))|(?P<word>(?:::)?%b(?:::%b)*+)"
+    rb"(?:\s++|\\\n|%b)*+(?:(?P<s>(?:u8|[uUL])?R?(?:%b))|(?P<word>(?:::)?%b(?:::%b)*+)"
     rb"|(?P<number>\.?\d[\w.']*+)|(?P<directive>%b)|(?P<sign>->|&&|\|\||[-+*/%%&|^!<>=]=|\S)|\Z)"
     % (COMMENT, LITERAL, _NAME, _NAME, DIRECTIVE)
 )
@@ -96,13 +96,15 @@ def _letter(token: bytes) -> str:
 
 
 def levels_in_faults(draft: Draft) -> Iterator[Level]:
-    """Give every level of the code in a draft's faults."""
+    """Give each level of the code in a draft's faults, but groups that are far from any error."""
     done = 0
     for start, end in draft.faults:
         if end > done:
             levels = levels_of(draft.text, max(start, done), end)
             done = levels[-1].ends[-1]
-            yield from levels
+            for level in levels:
+                if level.shape[0] == "^" or draft.has_error(level.starts[0], level.ends[-1] + 2):
+                    yield level
 
 
 def levels_of(text: bytes, start: int, end: int) -> list[Level]:

@@ -28,13 +28,12 @@ MENDS = Mends(
     refused=(
         _ampersands_in_jsx,
         Swap(
-            pattern(
-                rb"""\b(?:from|import)\s*+["'][^"'\n]*+["'][ \t]*+"""
-                rb"""((?:with|assert)\s*+\{[^{}]*+\})"""
-            ),
+            b"{",
+            rb"""\b(?:from|import)\s*+["'][^"'\n]*+["'][ \t]*+"""
+            rb"""((?:with|assert)\s*+\{[^{}]*+\})""",
             "import_attribute",
             unless="import_attribute",
         ),
-        Swap(pattern(rb"\bimport\s++(defer)\s*+\*"), "defer"),
+        Swap(b"defer", rb"\bimport\s++(defer)\s*+\*", "defer"),
     )
 )

@@ -24,9 +24,9 @@ def _type_defaults(draft: Draft) -> Iterator[Mask]:
 
 # Outside brackets, the grammar allows a star only before a name.
 _STARRED = Swap(
-    pattern(
-        rb"""(?:[,=\[\n]|\b(?:return|yield|in)\b)[ \t]*+(\*)[ \t]*+(?:[\[({"']|[a-zA-Z]{1,2}["'])"""
-    ),
+    b"*",
+    rb"""(?:[,=\[\n]|\b(?:return|yield|in)\b)[ \t]*+(\*)"""
+    rb"""[ \t]*+(?:[\[({"']|[a-zA-Z]{1,2}["'])""",
     "*",
     leads=True,
     unless="list_splat",

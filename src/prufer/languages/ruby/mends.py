@@ -23,6 +23,6 @@ def _endless_commands(draft: Draft) -> Iterator[Mask]:
             yield Mask(Hidden(call.start_byte, call.end_byte, tree=call), b"0")
 
 
-_SPECIAL_GLOBAL = Swap(pattern(rb"""(?<![\w:]):\$[~*$?!@/\\;,.=:<>"&`'+]"""), "", b":a")
+_SPECIAL_GLOBAL = Swap(b":$", rb"""(?<![\w:]):\$[~*$?!@/\\;,.=:<>"&`'+]""", "", b":a")
 
 MENDS = Mends(refused=(_endless_commands, _SPECIAL_GLOBAL))

@@ -1,0 +1,1 @@
+"""Flow: JavaScript with type annotations."""
