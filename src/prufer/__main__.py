@@ -1,11 +1,10 @@
 """The start of the command, and ``python -m prufer``."""
 
-import os
 import signal
 import sys
 
 from prufer.cli import main
-from prufer.process import hide_pandas, streamline
+from prufer.process import allow_forks, hide_pandas, streamline
 
 
 def run() -> None:
@@ -14,7 +13,7 @@ def run() -> None:
     # Ending by an exception lets the command remove its unfinished files and stop its workers.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     if sys.argv[1:2] == ["encode"]:  # other commands' libraries may want pandas or BLAS
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        allow_forks()
         hide_pandas()
     main(prog_name="prufer")
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NoReturn, TypeVar
 
 from prufer.errors import OptionError, PruferError
-from prufer.process import hide_pandas, streamline
+from prufer.process import hide_pandas, keep_memory, may_fork, streamline
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -20,10 +20,7 @@ SMALL_JOB = 1_000_000
 """Bytes of source that one process gets through sooner than a pool would start."""
 
 _IDLE_SECONDS = 60  # how long workers wait for the next job
-_ENVIRONMENT = {
-    "OPENBLAS_NUM_THREADS": "1",  # more would spin while NumPy is imported
-    "MALLOC_TOP_PAD_": str(32 << 20),  # glibc keeps one file's memory for the next
-}
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}  # more would spin while NumPy is imported
 
 
 class CrashError(PruferError):
@@ -162,6 +159,14 @@ class _Pool:
     def _started(self) -> Any:
         from loky import ProcessPoolExecutor
 
+        if may_fork():
+            # Without a timeout no worker is replaced, so nothing forks once there are threads.
+            return ProcessPoolExecutor(
+                self.workers,
+                context=multiprocessing.get_context("fork"),
+                initializer=_start_worker,
+                initargs=self._lifeline,
+            )
         return ProcessPoolExecutor(
             self.workers,
             timeout=_IDLE_SECONDS,
@@ -206,11 +211,15 @@ def _borrowed_pool(workers: int) -> Iterator[_Pool]:
     _warm.append(pool)
 
 
-def _start_worker(lifeline: Any) -> None:
+def _start_worker(lifeline: Any, inherited_end: Any = None) -> None:
+    if inherited_end:
+        inherited_end.close()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # Ctrl-C reaches every process of a job, and only the parent should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
     streamline()
+    keep_memory()
     hide_pandas()
 
 

@@ -1,6 +1,7 @@
 """What commands say on standard error: notes and progress."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -23,6 +24,17 @@ def progress(description: str, *, quiet: bool = False) -> Iterator[Callable[[int
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    # Without a thread of its own to redraw it, the bar lets workers be forked.
+    bar = Progress(
+        console=Console(stderr=True), transient=True, redirect_stdout=False, auto_refresh=False
+    )
+    task, drawn = bar.add_task(description, total=None), 0.0
+
+    def report(done: int, total: int) -> None:
+        nonlocal drawn
+        if due := time.monotonic() > drawn + 0.1:
+            drawn = time.monotonic()
+        bar.update(task, completed=done, total=total, refresh=due)
+
+    with bar:
+        yield report
