@@ -20,6 +20,7 @@ from prufer.corpus import (
     Recipe,
     build_dataset,
     function_rows,
+    shards,
     source_rows,
     staging,
 )
@@ -169,11 +170,13 @@ def test_other_contents_are_never_overwritten():
     assert (contents("in/out"), contents("mine")) == (before, {"train/notes.txt": b"precious"})
 
 
-@pytest.mark.parametrize("failing", ["skip_lines", "_without_unused_tokens"])
-def test_a_full_disk_resumes_to_the_same_result(monkeypatch, failing):
+@pytest.mark.parametrize(
+    ("module", "failing"), [(staging, "skip_lines"), (shards, "_without_unused_tokens")]
+)
+def test_a_full_disk_resumes_to_the_same_result(monkeypatch, module, failing):
     source = projects(padding=200_000)
     build(source, "whole")
-    real, calls = getattr(staging, failing), []
+    real, calls = getattr(module, failing), []
 
     def full(argument):
         calls.append(1)
@@ -182,7 +185,7 @@ def test_a_full_disk_resumes_to_the_same_result(monkeypatch, failing):
         return real(argument)
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr(staging, failing, full)
+        patch.setattr(module, failing, full)
         build(source)
     assert list(Path("out").iterdir()) == [Path("out/.building")]
     with pytest.raises(prufer.FormatError, match="not a whole dataset"):

@@ -25,16 +25,15 @@ from prufer.corpus.folder import Folder
 from prufer.corpus.items import Items, Paths
 from prufer.corpus.published import Importer
 from prufer.corpus.recipe import Recipe
+from prufer.corpus.shards import Shard, write_shards
 from prufer.corpus.splits import Plan, plan, stating
 from prufer.corpus.staging import (
     IMPORTED,
     RESERVED,
     Part,
     Search,
-    Shard,
     Stager,
     near_copies,
-    write_shards,
 )
 from prufer.corpus.stated import unsettled
 from prufer.corpus.versions import installed_versions

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from prufer.corpus.dataset import FORMAT, FORMAT_VERSION
 from prufer.corpus.items import Items
+from prufer.corpus.shards import Shard
 from prufer.corpus.splits import DROPPED, SPLITS, Plan, distinct, numbered, stating
-from prufer.corpus.staging import Shard
 from prufer.corpus.versions import installed_versions
 from prufer.jit import Ints
 

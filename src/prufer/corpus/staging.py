@@ -1,8 +1,8 @@
-"""The tasks that build a dataset. They run alike in this process, in a pool and on a cluster.
+"""The first two tasks of a build. They run alike in a pool and on a cluster.
 
 `Stager.stage` turns a chunk of input into a *part*: a file of finished rows that have no split yet.
 It is named by its content, the settings and the software's versions, so that a build which was cut
-short finds it again. `near_copies` searches all parts, and `write_shards` sorts them into splits.
+short finds it again. `near_copies` then searches all parts.
 """
 
 import functools
@@ -10,7 +10,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from prufer.corpus.examples import Example, add_examples, add_published
 from prufer.corpus.filters import Filters
 from prufer.corpus.items import Item
 from prufer.corpus.recipe import Recipe
-from prufer.corpus.splits import DROPPED, GIVEN, NEAR_COPY, SPLITS, TEST, VALIDATION
+from prufer.corpus.splits import GIVEN, NEAR_COPY, TEST, VALIDATION
 from prufer.corpus.versions import changes
 from prufer.errors import PruferError
 from prufer.files import write_whole, written_whole
@@ -33,7 +33,7 @@ from prufer.inputs.sources import InputFile
 from prufer.jit import Ints, Longs
 from prufer.rows.batch import Batch
 from prufer.rows.columns import SHAPE, Column
-from prufer.rows.formats import arrow_table, json_line, parquet_writer
+from prufer.rows.formats import arrow_table, json_line
 
 _NAMES = ["language", "_source", "_project", "_directory", "_file"]
 _NUMBERS = ["_split", "_fingerprint", "_structure"]
@@ -115,6 +115,21 @@ class Stager:
             return [_skip_of(item, error)]
 
     def _write(self, path: Path, items: list[Item], contents: list[bytes | Skip | None]) -> None:
+        table, skips = self._rows(items, contents)
+        counts = Counter(skip.reason for skip in skips)
+        table = table.replace_schema_metadata({"skipped": json.dumps(counts)})
+        write_whole(path.with_suffix(".skipped"), skip_lines(skips))
+        with (
+            written_whole(path) as partial,
+            pa.OSFile(str(partial), "wb") as sink,
+            pa.ipc.new_file(sink, table.schema) as writer,
+        ):
+            writer.write_table(table)
+
+    def _rows(
+        self, items: list[Item], contents: list[bytes | Skip | None]
+    ) -> tuple[pa.Table, list[Skip]]:
+        # Near copies are found by the plain tokens, whether or not the dataset stores them.
         plain = (c for c in self.columns if c.scheme == "tokens" and not c.options)
         tokens = next(plain, Column("_tokens", "tokens"))
         columns = list(dict.fromkeys([*self.columns, tokens, SHAPE]))
@@ -156,16 +171,7 @@ class Stager:
         }
         places = [e.published or e.place for e in examples]
         table = arrow_table(places, texts | encoded.batches | others)
-        table = table if all(passed) else table.filter(pa.array(passed))
-        counts = Counter(skip.reason for skip in skips)
-        table = table.replace_schema_metadata({"skipped": json.dumps(counts)})
-        write_whole(path.with_suffix(".skipped"), skip_lines(skips))
-        with (
-            written_whole(path) as partial,
-            pa.OSFile(str(partial), "wb") as sink,
-            pa.ipc.new_file(sink, table.schema) as writer,
-        ):
-            writer.write_table(table)
+        return table if all(passed) else table.filter(pa.array(passed)), skips
 
 
 @functools.cache
@@ -176,7 +182,7 @@ def _check_versions(versions: tuple[tuple[str, str], ...], parser: str) -> None:
 
 def _part(path: Path) -> Part:
     path.with_suffix(".skipped").stat()  # a part is whole only with its list of skips
-    table = _open(path)
+    table = open_part(path)
     # Both calls copy, so that the mapped file is let go.
     keys = {name: table[name].dictionary_encode() for name in _NAMES}
     keys |= {name: table[name].take(np.arange(len(table))) for name in _NUMBERS}
@@ -199,7 +205,7 @@ class Search(NamedTuple):
 def near_copies(searches: list[Search]) -> list[int]:
     """Give the validation and test rows that are near copies of a row in an earlier split."""
     ((parts, fates, exact, keep),) = searches
-    table = pa.concat_tables(_open(path).select(["_grams", "_sketch"]) for path in parts)
+    table = pa.concat_tables(open_part(path).select(["_grams", "_sketch"]) for path in parts)
     search, fates, found = NearCopies(table["_grams"], table["_sketch"]), fates.copy(), []
     for split in (VALIDATION, TEST):
         later = fates == split
@@ -208,46 +214,6 @@ def near_copies(searches: list[Search]) -> list[int]:
         if not keep:
             fates[found] = NEAR_COPY
     return found
-
-
-class Shard(NamedTuple):
-    """The parts that go into one file of each split, and each of their rows' fates."""
-
-    folder: Path
-    name: str
-    parts: list[tuple[Path, Ints]]
-    group_by: str
-    fields: list[str]
-
-    def path(self, fate: str) -> Path:
-        """Give the file of a split's rows, or with "dropped" the list of the others."""
-        return self.folder / f"{fate}-{self.name}"
-
-
-def write_shards(shards: list[Shard]) -> None:
-    """Write a file for each split that gets rows, and list the rows that are dropped."""
-    for shard in shards:
-        dropped = []
-        with ExitStack() as stack:
-            writers = {}
-            for part, fates in shard.parts:
-                table = _open(part).replace_schema_metadata()
-                table = table.append_column("group", table[f"_{shard.group_by}"])
-                table = table.select([*shard.fields, "_path", "_line"])
-                for fate in np.unique(fates).tolist():
-                    rows = table if (fates == fate).all() else table.filter(pa.array(fates == fate))
-                    if fate in DROPPED:
-                        places = zip(
-                            rows["_path"].to_pylist(), rows["_line"].to_pylist(), strict=True
-                        )
-                        dropped += [Skip(path, line, DROPPED[fate]) for path, line in places]
-                        continue
-                    rows = rows.select(shard.fields)
-                    if fate not in writers:
-                        path = shard.path(SPLITS[fate])
-                        writers[fate] = stack.enter_context(parquet_writer(path, rows.schema))
-                    writers[fate].write_table(_without_unused_tokens(rows))
-        write_whole(shard.path("dropped"), skip_lines(dropped))
 
 
 def _skip_of(item: InputFile | Example | Skip, error: PruferError) -> Skip:
@@ -262,20 +228,7 @@ def skip_lines(skips: list[Skip]) -> bytes:
     return b"".join(json_line(skip._asdict()) for skip in skips)
 
 
-def _open(path: Path) -> pa.Table:
+def open_part(path: Path) -> pa.Table:
+    """Map a part into memory, which reads only the columns that are used."""
     with pa.memory_map(str(path)) as file:  # the mapping lasts as long as the table
         return pa.ipc.open_file(file).read_all()
-
-
-def _without_unused_tokens(table: pa.Table) -> pa.Table:
-    """Drop unused words, since Parquet would store those of the other splits' rows too."""
-    for i, field in enumerate(table.schema):
-        if pa.types.is_large_list(field.type):
-            lists = table[i].combine_chunks()
-            ids, words = lists.values.indices.to_numpy(), lists.values.dictionary
-            used = np.zeros(len(words), np.bool_)
-            used[ids] = True
-            new_ids = (used.cumsum(dtype=np.int32) - 1).take(ids)
-            tokens = pa.DictionaryArray.from_arrays(new_ids, words.filter(used), safe=False)
-            table = table.set_column(i, field, pa.LargeListArray.from_arrays(lists.offsets, tokens))
-    return table
