@@ -18,12 +18,21 @@ _NEVER_LAST = re.compile(
     r"(?:e\.?g|i\.?e|cf|viz|vs|a\.?k\.?a|w\.?r\.?t|s\.t|u\.s|approx|incl|excl|mrs?|dr|prof"
     r"|z\.b|d\.h|bzw|ggf|vgl)"
 )
-_SELDOM_LAST = re.compile(
-    r"etc|al|resp|esp|max|min|avg|std|inc|ltd|corp|temp|tmp|num|nr|no|abs|rel|prev|curr?|orig|misc"
-    r"|alt|est|dept|qty|amt|pct|freq|coeff?|dev|deg|sec|msec|hrs?|aux|cont|corr|def|ref|ver"
-    r"|vol|ext|int|sq|wrt|usu|opt|req|(?:[a-z]\.)+[a-z]|.*\.\.|"
+_SELDOM_LAST = re.compile(r"etc|al|resp|esp|inc|ltd|corp|co|(?:[a-z]\.)+[a-z]|.*\.\.|")
+# These may be words or names in their own right, so it depends on what follows them.
+_CLIPPED = re.compile(
+    r"abs|addr|alt|amt|app|arg|attr|auth|aux|avg|calc|char|coeff?|coll|col|config|const|cont|coord"
+    r"|corr|curr?|def|deg|dept|desc|dest|dev|diam|diff|dim|dir|dist|doc|elem|env|est|ex|exp"
+    r"|expr|ext"
+    r"|fig|freq|func|gen|hrs?|impl|info|init|int|len|lib|max|min|misc|msec|msg|no|nr|num"
+    r"|obj|opt|orig"
+    r"|param|pct|pkg|pos|prev|prob|prop|qty|ref|rel|req|sec|seq|spec|sq|stat|std|str|sync|temp|tmp"
+    r"|usu|val|var|vel|ver|vol|wrt|jan|feb|apr|aug|sept?|oct|nov|dec"
 )
-# A sentence can start with few of these words, and not in lower case if the first one did not.
+_NEW_CLAUSE = re.compile(
+    r" (?:\S++ (?:is|was|has|must|should|can|may|will|contains|means)\b|returns?\b|[a-z]++[A-Z_(])"
+)
+# After a short word, these go on with a sentence that began with a capital.
 _CONTINUES = re.compile(
     r" (?:of|and|or|is|are|per|than|that|which|from|with|into|by|in|on|at|to|for|as)\b(?![-_(])"
 )
@@ -32,7 +41,7 @@ _SURNAME = re.compile(
     r" (?!(?:The|This|These|That|It|Its|If|In|An?|Note|Returns?|See|Use|We|For|When)\b)[A-Z]"
 )
 _LONGEST_ABBREVIATION = 6
-_BEFORE_NUMBER = re.compile(r"no|fig|eq|sec|ch|vol|pp?")
+_BEFORE_NUMBER = re.compile(r"no|fig|eq|sect?|ch|chap|vol|p[pg]?|rec|rev")
 _CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LETTER = re.compile(r"[^\W\d_]")
 _NO_SUMMARY = re.compile(
@@ -124,4 +133,5 @@ def _ends_sentence(text: str, start: int, end: int) -> bool:
     goes_on = (
         text[0].isupper() and len(word) <= _LONGEST_ABBREVIATION and _CONTINUES.match(text, end)
     )
-    return not (goes_on or _SELDOM_LAST.fullmatch(word))
+    clipped = _CLIPPED.fullmatch(word) and not _NEW_CLAUSE.match(text, end)
+    return not (goes_on or clipped or _SELDOM_LAST.fullmatch(word))

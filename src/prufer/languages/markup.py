@@ -17,8 +17,9 @@ _RULE = r"[-=*#/~_]{3,}+[ \t]*+"
 # What may stand before the text: ruled lines, with or without a title, and words for a tool. Then
 # a name or a signature that stands as a title, a bullet, or Doxygen's command for the summary.
 _PREAMBLE = pattern(
-    rf"\s*+(?:(?:{_RULE}(?:\n[ \t]*+\w++(?: \w++){{0,2}}\s*+{_RULE}(?=\s*+\w)|\w[\w ,&/]*+{_RULE})?"
-    r"|[a-z]++:[a-z][\w=:,-]*+)\n\s*+)*+"
+    rf"\s*+(?:(?:{_RULE}(?:\n[ \t]*+\w++(?: \w++){{0,2}}\s*+{_RULE}(?=\s*+\w)"
+    rf"|\w[\w ,.&/]*+{_RULE})?"
+    r"|[a-z]++:[a-z][\w=:,-]*+)(?:\n\s*+|\Z))*+"
     r"(?:(?:[\w.]++\([^\n()]*+\)(?: *+-+>.*+)?|[a-z]++[A-Z_]\w*+)"
     r"[ \t]*+\n[ \t]*+\n\s*+(?=[A-Z][a-z]*+ )|1\. |[-*.] |[@\\](?:brief|short)\b:?\s*+)?"
 )

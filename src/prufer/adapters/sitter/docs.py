@@ -37,6 +37,7 @@ _RULE = re.compile(
 _SENTENCE = re.compile(
     rb"\.(?<=\w\.)(?!\S)|@(?:param|brief|return)|\\(?:param|brief|return)|<summary>"
 )
+_NOTE = re.compile(rb"\W*+(?:TODO|FIXME|XXX)\b")
 _ABOUT_A_DECLARATION = re.compile(rb"(?i)forward|prototype|declar|defined|below|elsewhere")
 _NEXT_LINE_IS_CODE = re.compile(rb"[^\n]*+\n[ \t]*+\w")
 
@@ -133,7 +134,7 @@ def _plain_doc(groups: list[_Group], docs: Docs) -> str | None:
     for comments, apart, trailing in groups:
         if apart or trailing:
             break
-        if text := b"\n".join(_for_readers(comments, docs)):
+        if (text := b"\n".join(_for_readers(comments, docs))) and not _NOTE.match(text):
             if b"\n" not in text and not text.startswith(docs.line_mark):
                 lines.insert(0, text[2:-2])
             elif lines:

@@ -14,7 +14,10 @@ from prufer.languages.markup import (
 from prufer.languages.patterns import pattern
 
 _BRIEF = pattern(r"[@\\](?:brief|short)\b:?")
-_FILING = pattern(r"[@\\](?:(?:fn|ingroup|relate[sd]|overload|headerfile)\b.*|internal\b|[{}])")
+_FILING = pattern(
+    r"[@\\](?:(?:fn|ingroup|relate[sd]|overload|headerfile)\b.*|internal\b|[{}])"
+    r"|\A\s*+\{\{\{(?: proto .*+)?"
+)
 _NAME_AS_TITLE = pattern(r"\A[\w:~]++(?:\(\))? ++--? ++(?=[A-Za-z]{2}|A )")
 _FORMULA = pattern(r"[@\\]f\$([^$]*?)[@\\]f\$")
 _STYLE = pattern(
@@ -42,7 +45,7 @@ _GTK_MARKS = pattern(r"(?<![\w&])[#@](?=[a-zA-Z_])|\[[a-z]++@([\w.:-]++)\]")
 _ONLY_SECTIONS = pattern(rf"\s*+(?:{SECTION_NAMES}):")
 
 _DIRECTIVE = pattern(
-    rb"/[/*][/*!]? *+(?:[@\\](?:[{}]|(?:end)?cond\b.*?)|(?:\{\{\{|\}\}\}).*?|@\w++@"
+    rb"/[/*][/*!]? *+(?:[@\\](?:[{}]|(?:end)?cond\b.*?)|\{\{\{|\}\}\}|@\w++@"
     rb"|static|virtual|override|PUBLIC|PRIVATE|ARGSUSED\w*+|VARARGS\d*+|PRINTFLIKE\d*+"
     rb"|(?:NOLINT|NOSONAR|LCOV_EXCL|GCOVR?_EXCL|IWYU |clang-format o|cppcheck-suppress|coverity\["
     rb"|codeql\[|lint [-+]|\*INDENT-O|ReSharper |-V\d|cspell:|codespell:).*?) ?(?:\*/)?\Z"
@@ -51,6 +54,8 @@ _FOREIGN = pattern(
     OTHER_SUBJECT
     # GTK-Doc on a section, a property or a signal:
     + rb"|\A/\*\*\s++\* (?:SECTION:|[A-Z]\w++::?[a-z][\w-]*+:$)"
+    # The head of a file, which starts with the file's name:
+    rb"|\A[^\w@\\]*+[\w-]++\.(?:[ch]|cc|[ch]pp)(?: ++-|:|$)"
     # Code that is commented out:
     rb"|\A/[/*]\s*+(?:# ?(?:include|define|if|endif)"
     rb"|(?:.*(?:[{(](?<!@\{)|[;{] ?\})|\}|[^()=\n]*+.+;) *+(?:\*/)?$)"

@@ -8,9 +8,9 @@ from prufer.languages.patterns import pattern
 
 _CODE = pattern(rb"\A/[/*]\s*+(?:func|var|const|type|import)\b.*[{}(]$|\A.*\w := ", re.M)
 _DIRECTIVE = pattern(
-    rb"//(?:(?:line|extern|export|sys|sysnb)\s| ?(?:[a-z0-9-]++:[a-z0-9]|\+[a-z]|nolint"
-    rb"|#nosec|NOSONAR"
-    rb"|noinspection )| \w++ godoc$)"
+    rb"//(?:(?:line|extern|export|sys|sysnb)\s|[a-z0-9]++:[a-z0-9]| \w++ godoc$"
+    rb"| ?(?:\+(?:build |[a-z][\w./-]*+(?:[:=]|$))|[a-z0-9-]++:[a-z0-9]\S*+$"
+    rb"|(?:go|lint|swagger|revive):[a-z]|nolint|#nosec|NOSONAR|noinspection ))"
 )
 # Tools that write API descriptions read lines such as `@Router /kilns [get]`.
 _ANNOTATION = pattern(r"^[ \t]*+@[a-zA-Z]", re.MULTILINE)
