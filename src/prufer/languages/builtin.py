@@ -3,6 +3,7 @@
 from prufer.languages.c import C
 from prufer.languages.cpp import CPP
 from prufer.languages.csharp import CSHARP
+from prufer.languages.flow import FLOW
 from prufer.languages.go import GO
 from prufer.languages.java import JAVA
 from prufer.languages.javascript import JAVASCRIPT
@@ -12,7 +13,10 @@ from prufer.languages.ruby import RUBY
 from prufer.languages.rust import RUST
 from prufer.languages.typescript import TSX, TYPESCRIPT
 
-LANGUAGES = {
-    language.name: language
-    for language in (JAVA, PYTHON, JAVASCRIPT, TYPESCRIPT, TSX, GO, RUBY, PHP, C, CPP, CSHARP, RUST)
-}
+_RECORDS = (
+    JAVA, PYTHON, JAVASCRIPT, TYPESCRIPT, TSX, GO, RUBY, PHP, C, CPP, CSHARP, RUST,
+)  # fmt: skip
+LANGUAGES = {language.name: language for language in _RECORDS}
+"""The built-in languages by name."""
+DIALECTS = (FLOW,)
+"""The languages that have no ending of their own, and only claim some files of another."""

@@ -10,21 +10,21 @@ from pathlib import Path
 import tree_sitter
 
 from prufer.errors import OptionError, PruferError
-from prufer.languages.builtin import LANGUAGES
+from prufer.languages.builtin import DIALECTS, LANGUAGES
 from prufer.languages.record import Language
 
 LanguageLike = str | tree_sitter.Language | Language
 
 BY_ENDING = {ending: record for record in LANGUAGES.values() for ending in record.endings.split()}
-_BY_NAME = {
-    name: record for record in LANGUAGES.values() for name in (record.name, *record.aliases.split())
-}
+_RECORDS = (*LANGUAGES.values(), *DIALECTS)
+_BY_NAME = {name: record for record in _RECORDS for name in (record.name, *record.aliases.split())}
 PROJECT_MARKS = frozenset(
     [".git", *(name for record in LANGUAGES.values() for name in record.project_marks.split())]
 )
 """The names of the files and folders that mark the top folder of a project."""
 
 # The further grammars of the extra `languages`, with their endings where these are not the name.
+# A built-in language takes the place of the extra's grammar of the same name.
 _SAME = "css dockerfile dot elm hack hcl html jsdoc json lua ql r regex rst scala sql toml tsq"
 _EXTRA = dict.fromkeys(_SAME.split(), "") | {
     "bash": ".sh .bash",
@@ -47,10 +47,22 @@ _EXTRA = dict.fromkeys(_SAME.split(), "") | {
     "sqlite": ".sql",
     "yaml": ".yaml .yml",
 }
+_EXTRA = {name: endings for name, endings in _EXTRA.items() if name not in _BY_NAME}
 
 
 def find_language(language: LanguageLike) -> Language:
-    """Give the record for a language's name or for any tree-sitter grammar."""
+    """Give the record of a language.
+
+    language:
+        A name or an alias in any case, a `tree_sitter.Language`, or a record, which is given back.
+        A grammar that is not built in gets a record that keeps every token and knows no functions.
+
+    Raises `OptionError` for an unknown name, and `PruferError` if the name needs the extra
+    ``languages`` and that is not installed.
+
+    >>> find_language("C#").name, find_language("go").endings
+    ('csharp', '.go')
+    """
     if isinstance(language, Language):
         return language
     if isinstance(language, tree_sitter.Language):
@@ -67,19 +79,33 @@ def find_language(language: LanguageLike) -> Language:
 
 
 def language_of(path: str) -> Language | None:
-    """Give the language that a file's ending stands for, in any case. ``.h`` gives C."""
+    """Give the language that a file's ending stands for, in any case, or None if there is none.
+
+    The file is not read, so ``.h`` gives C; see `claimants`.
+
+    >>> language_of("src/Kiln.JAVA").name, language_of("README")
+    ('java', None)
+    """
     return BY_ENDING.get(path[path.rfind(".") :].lower())
 
 
 def endings_of(language: Language) -> tuple[str, ...]:
-    """Give the endings of the files that may be in a language."""
+    """Give the endings of the files that may be in a language.
+
+    >>> endings_of(find_language("c")), ".h" in endings_of(find_language("cpp"))
+    (('.c', '.h'), True)
+    """
     return (*language.endings.split(), *(language.claim.endings.split() if language.claim else ()))
 
 
 def claimants(path: str) -> list[Language]:
-    """Give the languages that a file may be in, other than the one that its ending stands for."""
+    """Give the languages that a file may be in, other than the one that its ending stands for.
+
+    >>> [language.name for language in claimants("kiln.h")]
+    ['cpp']
+    """
     ending = path[path.rfind(".") :].lower()
-    return [r for r in LANGUAGES.values() if r.claim and ending in r.claim.endings.split()]
+    return [r for r in _RECORDS if r.claim and ending in r.claim.endings.split()]
 
 
 @functools.cache
@@ -111,7 +137,7 @@ def _extra_grammar(name: str) -> tree_sitter.Language:
 
 
 def _guessed(grammar: tree_sitter.Language, name: str, endings: str) -> Language:
-    """Go by the kinds' names, and keep every token, as nothing says which are implied."""
+    """Guess a record from the names of a grammar's kinds. It keeps every token in the tree."""
     named = [
         grammar.node_kind_for_id(i) or ""
         for i in range(grammar.node_kind_count)

@@ -4,7 +4,7 @@ import functools
 import importlib
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,7 +13,7 @@ from tree_sitter import Node
 
 from prufer.languages.documenting import Docs
 from prufer.languages.habits import Habits
-from prufer.languages.mending import Mends
+from prufer.languages.mending import Mends, Span
 from prufer.languages.patterns import pattern
 
 TextOf = Callable[[Node], str]
@@ -110,6 +110,7 @@ class Language:
     """The pieces of text in a string that has interpolations."""
     numbers: str = ""
     booleans: str = "true false"
+    """Their kinds or, if the grammar reads them as plain names, their words."""
     directives: str = ""
     """Leaves that run to the end of the line, and so take in a ``//`` comment."""
 
@@ -130,6 +131,8 @@ class Language:
     """The kinds of functions, methods and constructors."""
     function_mark: bytes = b""
     """Text found in every node that holds a function, if there is such. It speeds the search."""
+    unmarked: str = ""
+    """Kinds that may lack that text although they have functions as children."""
     name_of: Mapping[str, NameOf] = field(default_factory=dict)
     """By kind, a hook that gives the name from the function's node and the node of its name.
 
@@ -137,12 +140,14 @@ class Language:
     function when it stands alone, but is not listed among the functions of a file.
     """
     name_fields: Mapping[str, str] = field(default_factory=dict)
-    """By kind, the field or the child's index that leads to the name; ``name`` unless listed."""
+    """By kind, the field or the child's index that leads to the name; ``name`` unless listed.
+
+    An empty field means that the node is the name as a whole.
+    """
     lambdas: str = ""
     """Kinds that are functions only if they have a name, or `binding` finds one."""
     binding: Callable[[Node, bool, TextOf], Binding | None] | None = None
     """Finds what names one of the `lambdas`, given whether that is inside another function."""
-    binders: str = ""
     bodies: str = ""
     """The kinds of a function's body, if the language has functions without one."""
     heads: str = ""
@@ -153,12 +158,10 @@ class Language:
     """Texts such as heredocs that may follow a function, each with the kind that announces it."""
     holders: str = ""
     """Statements around a function, above which its doc comment stands."""
-    unparsed: Mapping[str, Callable[[Node, TextOf], Iterable[tuple[Node, Node]]]] = field(
-        default_factory=dict
-    )
-    """Kinds that the grammar leaves as bare tokens, such as macro calls.
+    unparsed: Mapping[str, Callable[[Node, TextOf], list[Span]]] = field(default_factory=dict)
+    """Kinds whose code the grammar does not parse, such as macro calls.
 
-    Each has a hook that gives the first and last token of every function in such a node.
+    Each has a hook that gives the spans of such a node that hold functions, to be parsed apart.
     """
     calls: str = ""
 

@@ -4,12 +4,14 @@ import functools
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from tree_sitter import Node, Range
 
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.grammar import Grammar
+from prufer.adapters.sitter.guard import parse_guarded
 from prufer.adapters.sitter.walk import find
 from prufer.errors import LimitError, ParseError
 from prufer.languages import Language
@@ -54,7 +56,10 @@ class _Kinds:
             for i in named(kind)
         }
         self.unparsed = {i: hook for kind, hook in language.unparsed.items() for i in named(kind)}
-        self.sought = self.functions.union(self.heads, self.leading, self.trailing, self.unparsed)
+        self.unmarked = frozenset(named(language.unmarked))
+        self.sought = self.functions.union(
+            self.heads, self.leading, self.trailing, self.unparsed, self.unmarked
+        )
         self.name_fields = {
             i: int(field) if field.lstrip("-").isdigit() else field
             for kind, field in language.name_fields.items()
@@ -74,9 +79,7 @@ def functions_in(document: Document) -> list[Function]:
     roots = [document.root]
     while roots:
         roots += search.below(roots.pop())
-    if search.parsed_apart:
-        search.found.sort(key=lambda function: function.span[0])
-    return search.found
+    return sorted(search.found, key=attrgetter("node.start_byte"))
 
 
 class _Search:
@@ -85,28 +88,30 @@ class _Search:
     def __init__(self, document: Document) -> None:
         self.document, self.kinds = document, _Kinds(document.language)
         self.found: list[Function] = []
-        self.parsed_apart = False
-        self._nodes = 0
-        self._limit = max(_MAX_REPEATS * document.root.descendant_count, _ALWAYS_ALLOWED)
+        # What is nested is in the tree of each function around it, and may be parsed for each.
+        self._nodes_left = max(_MAX_REPEATS * document.root.descendant_count, _ALWAYS_ALLOWED)
+        self._bytes_left = max(_MAX_REPEATS * len(document.data), _ALWAYS_ALLOWED)
 
     def below(self, root: Node) -> Iterator[Node]:
-        """Add the functions below a root, and give the trees of those that are still unparsed."""
+        """Add the functions below a root, and give the roots that need a search of their own."""
         document, kinds, found = self.document, self.kinds, self.found
         # Parents and siblings are slow to reach. So heads and decorators are sought too, and only
         # a function that comes after one looks around itself.
         head_ends: set[int] = set()
         decorators_end = functions_end = owed = 0
-        for node in find(
+        nodes = find(
             root, kinds.sought, smallest=_SMALLEST_FUNCTION, data=document.data, mark=kinds.mark
-        ):
+        )
+        for node in nodes:
             kind = node.kind_id
             if kind in kinds.functions:
-                self._count(node)
                 start, end = node.byte_range
-                local, functions_end = start < functions_end, max(end, functions_end)
-                name, binder = _named(document, kinds, node, local)
+                name, binder = _named(document, kinds, node, local=start < functions_end)
+                if end > functions_end and (name is not None or kind in kinds.lambdas):
+                    functions_end = end
                 if name is None:
                     continue
+                self._spend(nodes=node.descendant_count)
                 parts = [_head(kinds, node) if end in head_ends else node]
                 if decorators_end:
                     parts[:0] = _decorators(document, kinds, parts[0])
@@ -118,7 +123,10 @@ class _Search:
             elif kind in kinds.leading:
                 decorators_end = max(decorators_end, node.end_byte)
             elif kind in kinds.unparsed:
-                yield from self._parsed(node)
+                yield from self._parsed(node) if self._has_mark(node) else ()
+            elif kind in kinds.unmarked:
+                if not self._has_mark(node):
+                    yield from (child for child in node.children if child.kind_id in kinds.plain)
             elif found and document.data.find(b"\n", found[-1].span[1], node.start_byte) < 0:
                 last = found[-1]
                 if last.node is last.parts[-1]:
@@ -129,26 +137,29 @@ class _Search:
                     found[-1] = last._replace(span=(last.span[0], node.end_byte))
 
     def _parsed(self, node: Node) -> Iterator[Node]:
-        """Parse each function in a node of bare tokens, with its offsets in the file."""
+        """Parse the functions in a node that the grammar left unparsed, at their own offsets."""
         document = self.document
-        if document.data.find(document.language.function_mark, *node.byte_range) < 0:
-            return
-        for first, last in self.kinds.unparsed[node.kind_id](node, document.text):
-            self.parsed_apart = True
-            span = Range(first.start_point, last.end_point, first.start_byte, last.end_byte)
-            root = node
+        for start, end in self.kinds.unparsed[node.kind_id](node, document.text):
+            self._spend(size=end - start)
+            span = Range(node.start_point, node.end_point, start, end)
+            root = parse_guarded(
+                document.language, document.settings, document.shown, span=span
+            ).root_node
             if root.has_error:  # it stands for the function, which is then reported as faulty
-                self.found.append(Function("", root, [root], (span.start_byte, span.end_byte)))
+                self.found.append(Function("", root, [root], (start, end)))
             else:
                 yield root
 
-    def _count(self, function: Node) -> None:
-        # A nested function's nodes are also in the tree of each function around it.
-        self._nodes += function.descendant_count
-        if self._nodes > self._limit:
+    def _has_mark(self, node: Node) -> bool:
+        return self.document.data.find(self.document.language.function_mark, *node.byte_range) >= 0
+
+    def _spend(self, nodes: int = 0, size: int = 0) -> None:
+        self._nodes_left -= nodes
+        self._bytes_left -= size
+        if self._nodes_left < 0 or self._bytes_left < 0:
             raise LimitError(
-                f"functions are nested so deep that their trees would hold over {self._limit:,} "
-                f"nodes, which is over {_MAX_REPEATS} times the file's; read it as a whole file"
+                "functions are nested so deep that together they are over "
+                f"{_MAX_REPEATS} times the size of the file; read it as a whole file"
             )
 
 
@@ -200,14 +211,12 @@ def statement_of(document: Document, function: Function) -> Node:
     """Give the statement that holds or names a function. Its doc comment stands above that."""
     holders, comments = _Kinds(document.language).holders, document.grammar.comments
     top = function.parts[0]
-    if not holders:
-        return top
     if function.binder:
         before = top.prev_named_sibling
         if before and before.kind_id in comments and top.parent == function.binder:
             return top
         top = function.binder
-    for _ in range(_MAX_STEPS_UP):
+    for _ in range(_MAX_STEPS_UP if holders else 0):
         parent = top.parent
         if parent is None or parent.kind_id not in holders:
             break
@@ -267,7 +276,7 @@ def _named(
         text = binding.name
     else:
         text = document.text(_name(kinds, binding.name) or binding.name)
-    return text.strip("'\""), binding.binder if binding else None
+    return text.strip("'\"`") or text, binding.binder if binding else None
 
 
 def _name(kinds: _Kinds, node: Node, stop: frozenset[int] = frozenset()) -> Node | None:

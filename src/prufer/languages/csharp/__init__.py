@@ -5,9 +5,12 @@ from tree_sitter import Node
 from prufer.languages.csharp.docs import DOCS
 from prufer.languages.csharp.mends import MENDS
 from prufer.languages.csharp.naming import HABITS
+from prufer.languages.mending import Span
+from prufer.languages.patterns import pattern
 from prufer.languages.record import BARE, Language, TextOf, each, in_class
 
 _WITH_ACCESSORS = "property_declaration indexer_declaration event_declaration"
+_BODY = pattern(r"(?:\)|\b[gs]et)\s*+(?:\{|=>)")
 
 
 def _name_of(member: Node, name: Node | None, text_of: TextOf) -> str | None:
@@ -16,6 +19,15 @@ def _name_of(member: Node, name: Node | None, text_of: TextOf) -> str | None:
     if accessors and not any(node.child_by_field_name("body") for node in accessors.children):
         return None
     return text_of(name) if name else "this[]"
+
+
+def _else_branch(branch: Node, text_of: TextOf) -> list[Span]:
+    """Give the code of an ``#else`` among members. The grammar makes one token of it."""
+    if not branch.parent or branch.parent.type not in ("declaration_list", "compilation_unit"):
+        return []
+    directive, _, code = text_of(branch).partition("\n")
+    start = branch.start_byte + len(directive.encode()) + 1
+    return [(start, branch.end_byte)] if _BODY.search(code) else []
 
 
 CSHARP = Language(
@@ -47,6 +59,7 @@ CSHARP = Language(
     name_of=each(_WITH_ACCESSORS, _name_of),
     bodies="block arrow_expression_clause accessor_list",
     holders="global_statement",
+    unparsed={"preproc_else": _else_branch},
     calls="invocation_expression",
     name_fields={
         "invocation_expression": "function",

@@ -32,6 +32,7 @@ JAVA = Language(
     | {"ternary_expression": "?", "object_creation_expression": "new"},
     functions="method_declaration constructor_declaration compact_constructor_declaration",
     function_mark=b"{",
+    unmarked="program enum_body_declarations",
     bodies="block constructor_body",
     calls="method_invocation",
     docs=DOCS,

@@ -29,7 +29,6 @@ JAVASCRIPT = Language(
     functions="function_declaration generator_function_declaration method_definition",
     lambdas="function_expression generator_function arrow_function",
     binding=binding,
-    binders="field_definition public_field_definition",
     holders="export_statement expression_statement lexical_declaration variable_declaration"
     " variable_declarator assignment_expression pair",
     calls="call_expression",

@@ -21,9 +21,10 @@ RUBY = Language(
     implied=each("method singleton_method", "def") | {"interpolation": "#{"},
     functions="method singleton_method",
     function_mark=b"def",
+    trailing={"heredoc_body": "heredoc_beginning"},  # def label = <<~TEXT
     holders="argument_list call",  # private def ...
     calls="call",
-    name_fields={"call": "method"},
+    name_fields={"call": "method", "setter": ""},
     docs=DOCS,
     mends=MENDS,
     habits=HABITS,

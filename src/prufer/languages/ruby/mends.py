@@ -1,8 +1,8 @@
-"""What the Ruby grammar refuses, and how that is mended."""
+"""What the Ruby grammar refuses or leaves out of its tree, and how that is mended."""
 
 from collections.abc import Iterator
 
-from prufer.languages.mending import Draft, Hidden, Mask, Mends, Swap
+from prufer.languages.mending import Draft, Hidden, Mask, Mends, Misreading, Swap
 from prufer.languages.patterns import pattern
 
 # The body of `def f(a) = puts a`, which goes on while its lines end with a comma.
@@ -25,4 +25,30 @@ def _endless_commands(draft: Draft) -> Iterator[Mask]:
 
 _SPECIAL_GLOBAL = Swap(b":$", rb"""(?<![\w:]):\$[~*$?!@/\\;,.=:<>"&`'+]""", "", b":a")
 
-MENDS = Mends(refused=(_endless_commands, _SPECIAL_GLOBAL))
+
+_FLAGS = pattern(rb"[/})\]>!|][eimnosux]++\b")
+_ESCAPING_LIST = pattern(rb"%[WI][^\w\s](?=[^\])}>]{0,2000}?\\)")
+
+
+def _flags(draft: Draft) -> Iterator[Mask]:
+    """Give a leaf to the flags of a regex with interpolation. Any other regex is one leaf."""
+    for match in _FLAGS.finditer(draft.text):
+        *_, regex, token = [draft.root, *draft.path_to(match.start())[-2:]]
+        closes = regex.type == "regex" and token.byte_range == match.span() and not token.is_named
+        if closes and any(child.type == "interpolation" for child in regex.children):
+            yield Mask(Hidden(*match.span(), "regex_flags"), match[0])
+
+
+def _escaping_lists(draft: Draft) -> Iterator[Mask]:
+    """Tell ``%W[]``, whose backslashes are escapes, from ``%w[]``. The grammar has one token."""
+    for match in _ESCAPING_LIST.finditer(draft.text):
+        *_, words, token = [draft.root, *draft.path_to(match.start())[-2:]]
+        opens = token.byte_range == match.span() and not token.is_named
+        if opens and b"\\" in draft.text[match.end() : words.end_byte]:
+            yield Mask(Hidden(*match.span(), "escaping_list"), match[0])
+
+
+MENDS = Mends(
+    misread=(Misreading(_FLAGS, _flags), Misreading(_ESCAPING_LIST, _escaping_lists)),
+    refused=(_endless_commands, _SPECIAL_GLOBAL),
+)

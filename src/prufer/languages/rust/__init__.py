@@ -2,6 +2,7 @@
 
 from prufer.languages.record import Language, each
 from prufer.languages.rust.docs import DOCS
+from prufer.languages.rust.functions import functions_in_macro
 from prufer.languages.rust.mends import MENDS
 from prufer.languages.rust.naming import HABITS
 
@@ -23,6 +24,7 @@ RUST = Language(
     functions="function_item",
     function_mark=b"fn",
     leading="attribute_item",
+    unparsed={"macro_invocation": functions_in_macro},
     calls="call_expression macro_invocation",
     name_fields=each("call_expression generic_function", "function")
     | {"field_expression": "field", "macro_invocation": "macro"},

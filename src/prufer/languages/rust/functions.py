@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from prufer.languages.mending import Span
 from prufer.languages.patterns import pattern
 from prufer.languages.record import TextOf
 
@@ -10,8 +11,8 @@ _QUOTING = pattern(r"(?:\w+::)*(?:macro_rules|stringify|\w*quote\w*)")
 _QUALIFIERS = ("pub", "default", "const", "async", "unsafe", "safe", "extern")
 
 
-def functions_in_macro(call: Node, text_of: TextOf) -> list[tuple[Node, Node]]:
-    """Give the first and last token of each outermost function in a macro call, in order."""
+def functions_in_macro(call: Node, text_of: TextOf) -> list[Span]:
+    """Give the span of each outermost function in a macro call."""
     found = []
     stack = [] if call.has_error else [call]  # an error there is reported already
     while stack:
@@ -29,9 +30,9 @@ def functions_in_macro(call: Node, text_of: TextOf) -> list[tuple[Node, Node]]:
                 if not _is_quoted(tokens, i, text_of):
                     stack.append(token)
             elif token.children[0].type == "{" and not _is_argument(tokens, i):
-                found.append((start, token))
+                found.append((start.start_byte, token.end_byte))
                 start = None
-    return sorted(found, key=lambda ends: ends[0].start_byte)
+    return found
 
 
 def _first_token(tokens: list[Node], i: int, text_of: TextOf) -> Node:
