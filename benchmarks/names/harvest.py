@@ -1,12 +1,13 @@
 """List the names that Java, C and C++ projects declare, for the lexicon and for labelling.
 
-    python benchmarks/names/harvest.py PROJECT_FOLDER... > declared.tsv
+    python benchmarks/names/harvest.py [--bytes N] PROJECT_FOLDER... > declared.tsv
 
-A row holds project, role, name and declared type; a project gives each role and name once.
+A row holds the project, the role, the name and the declared type. A project gives each role and
+name once, from a random sample of its files, so that a large project does not drown the others.
 """
 
+import argparse
 import random
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,7 +15,6 @@ import tree_sitter_cpp
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
-BYTES_A_PROJECT = 8_000_000  # so that no project drowns the others
 JAVA = """
 [(class_declaration name: (_) @class) (interface_declaration name: (_) @class)]
 (method_declaration type: (_) @type name: (_) @function)
@@ -61,14 +61,18 @@ def declared(path: Path) -> Iterator[tuple[str, str, str]]:
 
 
 def main() -> None:
-    for project in map(Path, sys.argv[1:]):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("projects", type=Path, nargs="+")
+    parser.add_argument("--bytes", type=int, default=8_000_000, help="of source from each project")
+    options = parser.parse_args()
+    for project in options.projects:
         paths = sorted(p for p in project.rglob("*") if p.suffix in READERS and p.is_file())
         paths = [p for p in paths if p.stat().st_size < 150_000 and "test" not in str(p).lower()]
         random.Random(0).shuffle(paths)
         names: dict[tuple[str, str], str] = {}
         size = 0
         for path in paths:
-            if (size := size + path.stat().st_size) > BYTES_A_PROJECT:
+            if (size := size + path.stat().st_size) > options.bytes:
                 break
             for role, name, declared_type in declared(path):
                 names.setdefault((role, name), declared_type[:80])

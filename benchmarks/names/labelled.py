@@ -39,9 +39,14 @@ def read_ours(name: str) -> list[Example]:
     return [Example(*row[:3], row[3].split(), row[4].split()) for row in rows]
 
 
+def held_out() -> list[Example]:
+    """Give the model-labelled names of the projects that are kept out of training."""
+    return read_ours("held_out.tsv") + read_ours("held_out_functions.tsv")
+
+
 def training_sets(scanl: Path) -> tuple[list[Example], list[Example]]:
-    """Give SCANL's names and ours, less the test projects and every name of either test set."""
-    tests = read_scanl(scanl / "unseen_testing_data.csv") + read_ours("held_out.tsv")
+    """Give SCANL's names and ours, less the test projects and every name of any test set."""
+    tests = read_scanl(scanl / "unseen_testing_data.csv") + held_out()
     taken = {example.key for example in tests}
     public, ours = (
         [e for e in examples if e.project not in TEST_PROJECTS and e.key not in taken]

@@ -89,7 +89,6 @@ def test_sarif_fingerprints_tell_findings_apart_and_outlive_moved_lines():
     "arguments",
     [
         "old.json --language java",
-        "src --paper --tagger textblob --dictionary old.json",
         "src link.java",
     ],
 )

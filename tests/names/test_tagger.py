@@ -9,11 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prufer import FormatError, OptionError
-from prufer.names import features, tag
+from prufer.names import find_preambles, split, tag, tag_batch
+from prufer.names.features import ROLES, features_of, setting_of
 from prufer.names.lexicon import read_data
-from prufer.names.tagger import ROLES, TAGS, Tagger
+from prufer.names.tagger import TAGS, Tagger
 
 MODEL = orjson.loads(read_data("tagger.json.gz"))
+WEIGHTS = dict(zip(MODEL["keys"], MODEL["weights"], strict=True))
+WORDS = st.sampled_from(["get", "To", "2", "m", "sizes", "qx", "é", "", "\ud800"])
 
 
 @pytest.mark.parametrize(
@@ -42,17 +45,69 @@ def test_the_role_and_the_type_decide_between_verb_and_modifier():
     assert tag(["print", "Header"], role="field", type="boolean") == ["V", "N"]
 
 
+@pytest.mark.parametrize(
+    ("name", "tags"),
+    [
+        ("git commit free", "PRE N V"),
+        ("git remote connect", "PRE N V"),
+        ("sqlite3 bind text", "PRE V N"),
+        ("keras load model from file", "PRE V N P N"),
+        ("Zq Create Window", "PRE V N"),
+        ("ring buffer reset", "NM N V"),
+        ("queue destroy", "N V"),
+        ("flush queue", "V N"),
+    ],
+)
+def test_functions_of_libraries(name, tags):
+    assert tag(name.split(), role="function") == tags.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "preambles", "front"),
+    [
+        ("archive_read_header", ["archive"], "PRE"),
+        ("ArchiveReadHeader", ["other", "ARCHIVE_"], "PRE"),
+        ("sqlite_3_open_file", ["sqlite3"], "PRE D"),
+        ("mod_bus_tcp_open_file", ["modbus", "tcp"], "PRE PRE PRE"),
+        ("archive", ["archive"], ""),
+        ("open_archive_file", ["archive", "op", ""], ""),
+    ],
+)
+def test_known_preambles(name, preambles, front):
+    words, count = split(name), len(front.split())
+    rest = tag(words[count:], role="function")
+    assert tag(words, role="function", preambles=preambles) == front.split() + rest
+
+
+def test_preambles_are_found_in_a_projects_names():
+    verbs = ["add", "find", "free", "copy", "move", "read", "sort", "visit"]
+    names = [f"zork_{verb}_node" for verb in verbs]
+    assert find_preambles(names) == ["zork"]
+    assert find_preambles(names[1:]) == []
+    assert find_preambles(names + [f"get_item{i}" for i in range(100)]) == []
+
+
 @given(
     st.lists(
-        st.sampled_from(["get", "To", "2", "m", "sizes", "qx", "é", ""]), min_size=1, max_size=3
+        st.tuples(
+            st.lists(WORDS, max_size=5), st.sampled_from(ROLES), st.sampled_from([None, "bool"])
+        ),
+        max_size=6,
     ),
-    st.sampled_from(ROLES),
+    st.sampled_from([(), ["qx"]]),
 )
+def test_a_batch_equals_its_singles(rows, preambles):
+    singles = [tag(words, role=role, type=kind, preambles=preambles) for words, role, kind in rows]
+    names, roles, types = ([row[i] for row in rows] * 50 for i in range(3))
+    assert tag_batch(iter(names), role=roles, type=types, preambles=preambles) == singles * 50
+
+
+@given(st.lists(WORDS, min_size=1, max_size=3), st.sampled_from(ROLES))
 def test_no_sequence_of_tags_scores_higher(words, role):
-    weights, nothing = MODEL["weights"], [0] * len(TAGS)
+    keys, starts, _ = features_of([words], [setting_of(role, "unknown")])
     own = []
-    for of_word in features.expanded(words, role, "unknown"):
-        rows = [weights.get(feature, nothing) for feature in of_word]
+    for start, end in pairwise(starts):
+        rows = [WEIGHTS.get(key, [0] * len(TAGS)) for key in keys[start:end]]
         own.append([sum(column) for column in zip(*rows, strict=True)])
 
     def score(path):
@@ -69,21 +124,24 @@ def labelled(monkeypatch):
     return importlib.import_module("labelled")
 
 
-def test_the_weights_still_fit_the_features_and_the_lexicon(labelled):
-    examples = labelled.read_ours("training.tsv")[::5]
+def test_the_weights_still_fit_the_features_on_names_that_they_never_saw(labelled):
+    trained = {example.key for example in labelled.read_ours("training.tsv")}
+    examples = [example for example in labelled.held_out() if example.key not in trained]
     right = sum(tag(e.words, role=e.role, type=e.type) == e.tags for e in examples)
-    assert right / len(examples) > 0.85
+    assert len(examples) > 500
+    assert right / len(examples) > 0.75
 
 
-def test_the_training_script_makes_a_working_model(labelled):
+def test_the_training_script_makes_a_working_model(labelled, monkeypatch):
+    train = importlib.import_module("train")
+    monkeypatch.setattr(train, "MOST_USES", {"class": 0, "function": 0})
     examples = labelled.read_ours("training.tsv")[:60]
-    tagger = Tagger(importlib.import_module("train").train([], examples))
-    assert sum(tagger.tag(e.words, e.role, e.type) == e.tags for e in examples) > 45
+    assert train.count_right(Tagger(train.train([], examples, set())), examples) > 45
 
 
 def test_held_out_projects_are_not_in_training(labelled):
     trained = {example.project for example in labelled.read_ours("training.tsv")}
-    held_out = {example.project for example in labelled.read_ours("held_out.tsv")}
+    held_out = {example.project for example in labelled.held_out()}
     assert not trained & (held_out | labelled.TEST_PROJECTS)
 
 
@@ -97,5 +155,9 @@ def test_bad_arguments():
         tag(["size"], role="method")
     with pytest.raises(OptionError, match="split"):
         tag("maxSize")
-    with pytest.raises(FormatError, match="prufer tagger 1"):
-        Tagger('{"format": "prufer tagger 2"}')
+    with pytest.raises(OptionError, match="role has 1 item for 2 names"):
+        tag_batch([["a"], ["b"]], role=["field"])
+    with pytest.raises(OptionError, match="preambles is a list"):
+        tag(["git", "log"], preambles="git")
+    with pytest.raises(FormatError, match="prufer tagger 2"):
+        Tagger('{"format": "prufer tagger 1"}')

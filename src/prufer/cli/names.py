@@ -137,7 +137,7 @@ def _pipeline(template: str | None, tagger: str | None, dictionary: Path | None)
 
 def _note_gaps(report: "Report", paths: tuple[str, ...], *, verbose: bool) -> None:
     """Say which files parsed only in part, and what the check left out or took for granted."""
-    from prufer.inputs.sources import shown
+    from prufer.inputs.skips import shown
 
     named = set(map(shown, paths))
     for path in report.partly_parsed:

@@ -72,8 +72,6 @@ class Habits:
     """The package whose ``fields.scm`` is the query."""
     read_declarator: Callable[[Node, bytes], Declarator | None] | None = None
     """Reads a ``@declarator`` in the source's bytes. It gives None if that declares no field."""
-    preprocessed: bool = False
-    """Whether macros must be blanked before the source is parsed."""
     sigils: str = ""
     """Characters around a captured name that are syntax and no part of it, like Ruby's ``@``."""
     comment_marks: str = "// /*"

@@ -1,6 +1,7 @@
-"""The words of identifiers, their parts of speech, and naming rules for fields."""
+"""The words of identifiers and their parts of speech. `prufer.names.linter` checks field names."""
 
+from prufer.names.preambles import find_preambles
 from prufer.names.splitter import split
-from prufer.names.tagger import tag
+from prufer.names.tagger import tag, tag_batch
 
-__all__ = ["split", "tag"]
+__all__ = ["find_preambles", "split", "tag", "tag_batch"]

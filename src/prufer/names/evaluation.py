@@ -30,6 +30,8 @@ _SCANL_COLUMNS = ("IDENTIFIER_CODE", "WORD", "CORRECT_TAG")
 
 
 class Labelled(NamedTuple):
+    """A name's words in lower case, and the right tag for each."""
+
     words: list[str]
     tags: list[str]
 
@@ -66,7 +68,10 @@ def _names_in(text: str) -> Iterator[Labelled]:
 
 
 def read_labelled(path: Path) -> list[Labelled]:
-    """Read lines such as ``maxSize JJ NN``, or a CSV file of SCANL's with one row a word."""
+    """Read lines such as ``maxSize JJ NN``, or a CSV file of SCANL's with one row a word.
+
+    Raises `FormatError`, with the line, if a name does not have one known tag for each word.
+    """
     try:
         names = list(_names_in(to_text(path.read_bytes())))
     except (PruferError, csv.Error) as error:
@@ -102,7 +107,14 @@ class Tables:
 
 
 def evaluate(names: Sequence[Labelled], pipeline: paper.Pipeline) -> Tables:
-    """Try every template. Penn labels must match exactly, and SCANL's by broad class."""
+    """Tag the names in every template, and give the shares that are wholly right.
+
+    Penn labels must match exactly, and SCANL's by broad class.
+
+    >>> nouns = paper.Pipeline(tagger=lambda tokens: ["NN"] * len(tokens))
+    >>> evaluate([Labelled(["size"], ["NN"]), Labelled(["red"], ["JJ"])], nouns).right_in_all
+    0.5
+    """
     classes = {} if all(_PENN_TAGS.issuperset(name.tags) for name in names) else _BROAD_OF_TAG
 
     def is_right(tags: Sequence[str], name: Labelled) -> bool:

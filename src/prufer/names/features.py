@@ -1,225 +1,220 @@
-"""What the tagger sees of a name. The weights are trained on these, so a change needs new weights.
+"""The tagger's features. The weights are trained on these, so any change needs new weights.
 
-Features that recur together come in groups, each a function with its arguments. The tagger sums
-a group's weights once and remembers the sum.
+A template lists terms, and a word has one feature for each template: a hash of the terms' values.
+A term is one of the word's `Traits`, a trait of another word (``before.category``), or a fact of
+the word's place in the name (`_CONTEXT`). A template that ends with ``action>=`` gives a feature
+for each level up to the word's own, and one that ends with ``can`` a feature for each class.
 """
 
-import math
-import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate, chain
+from typing import NamedTuple
+from zlib import crc32
 
+import numpy as np
+
+from prufer.jit import Longs, kernel
 from prufer.languages.habits import Kind
-from prufer.names.lexicon import CLOSED_CLASS, lexicon
+from prufer.names.traits import EDGE, EVEN, Traits, row_of
 
-Group = tuple[Callable[..., list[str]], *tuple[Any, ...]]
+ROLES = ("field", "class", "local", "function", "parameter")
 
-_SYMBOLS = {name: name[0].upper() for name in [*CLOSED_CLASS.values(), "digit"]}
-_SYMBOLS |= {"s": "n", "unknown": "n", "letter": "n", "z": "v"}
-_ENDS_PHRASE = ("edge", "preposition", "conjunction", "digit")
-_PLURAL = re.compile(".{2,}[^sui]s")
+_WORDS = ("far_before", "before", "", "after", "far_after", "first", "last", "verb")
+"""The words that a term can read. ``verb`` is the name's likeliest verb."""
+_CONTEXT = (
+    "role",
+    "broad",  # the role, with fields, locals and parameters as one
+    "setting",  # the broad role and the kind of the type
+    "place",  # first, middle, last or only
+    "index",
+    "from_start",
+    "to_end",
+    "pattern",  # the symbols of all the name's words
+    "rivals",  # whether a likely verb stands earlier, and whether one stands later
+    "verb_side",
+    "verb_distance",
+    "lead",  # where the word stands from a first word that looks like a preamble
+)
+
+_TEMPLATES = [
+    # The word's own spelling, classes and use in other projects.
+    *(
+        f"{where} {trait}"
+        for trait in (
+            *("word", "ending2", "ending3", "category", "classes", "rarity"),
+            *("can", "head>=", "state>="),
+        )
+        for where in ("", "place")
+    ),
+    *("place ending1", "setting word", "role place word", "setting place state"),
+    *(
+        f"{where} place {traits}"
+        for traits in ("", "category", "is_verb is_noun", "action>=")
+        for where in ("setting", "broad")
+    ),
+    # The words beside it.
+    *(
+        template.replace("@", side)
+        for side in ("before", "after")
+        for template in (
+            *("@.word", "@.word category", "@.category", "@.category category", "@.category word"),
+            *("@.category setting", "@.action broad", "@.head"),
+        )
+    ),
+    "far_before.category before.category category",
+    "before.category category after.category",
+    "category after.category far_after.category",
+    "broad after.category far_after.category",
+    "category after.category to_end",
+    "word after.category to_end",
+    # Only a phrase's last noun is its head, and only a head is tagged as a plural.
+    *(f"after.ends_phrase {trait}" for trait in ("word", "is_plural", "category", "head")),
+    *("is_plural", "is_plural after.category"),
+    # The whole name.
+    *("first.word category place", "first.category category", "last.word to_end"),
+    *("pattern index", "pattern index broad"),
+    *("from_start to_end broad", "last.category to_end broad"),
+    # A name has one main verb as a rule, so a word's chances depend on those of the others.
+    *("rivals broad category", "rivals broad action>="),
+    *("verb_side verb.action setting", "verb_side place setting", "verb_distance broad category"),
+    # In the style `stack_pop`, the verb ends a function's name, which returns nothing or a status.
+    *("rivals setting place is_verb case", "rivals broad place is_verb head>="),
+    "rivals broad after.ends_phrase word",
+    # A preamble is short, seldom English, and often in a case of its own, as in `wxWindow`.
+    *("case after.case length place", "case after.case place role", "role place rarity"),
+    "case length is_english place role",
+    "case after.case length is_english place role",
+    *("look place broad", "look place broad case after.case", "look place broad after.action"),
+    *("place broad leads>=", "place broad is_english leads>=", "place broad after.action leads>="),
+    # What follows a preamble starts the name anew.
+    *("lead broad category", "lead broad rivals is_verb action>=", "lead broad place look"),
+]
+
+_ONE, _LEVELS, _BITS = range(3)
+_MOST_TERMS = 6
 _LONGEST_PATTERN = 12
+_IS_VERB, _IS_ENGLISH, _ACTION, _SYMBOL, _LOOK = map(
+    Traits._fields.index, ("is_verb", "is_english", "action", "symbol", "look")
+)
+_WIDTH = len(Traits._fields)
+_CONTEXT_AT = len(_WORDS) * _WIDTH
+_VALUES = _CONTEXT_AT + len(_CONTEXT)
+_KINDS = ("boolean", "unknown", "callable", "void")
 
 
-class Word(NamedTuple):
-    """A word as the features see it."""
+class Features(NamedTuple):
+    """The features of some names. Word ``i`` has ``keys[word_starts[i] : word_starts[i + 1]]``."""
 
-    text: str
-    category: str
-    """Its closed class, or else its likeliest class in English, or else its shape."""
-    classes: str
-    verb_noun: str
-    rarity: str
-    """Its length, how many projects use it, and whether it is English, all roughly."""
-    action: int
-    """How much more it leads functions than it stands in noun phrases, as a rounded log odds."""
-    head: int
-    state: int
-    is_plural: bool
-    symbol: str
-    """The letter that stands for it in the pattern of a whole name."""
+    keys: Longs
+    """Each is below 2³²."""
+    word_starts: Longs
+    name_starts: Longs
+    """Name ``j`` has the words from ``name_starts[j]`` up to ``name_starts[j + 1]``."""
 
 
-def _log_odds(yes: int, no: int) -> int:
-    return max(-4, min(3, round(math.log((yes + 0.5) / (no + 1)))))
+def _position(term: str) -> int:
+    """Give a term's place among the values that `_keys` gathers for a word."""
+    if term in _CONTEXT:
+        return _CONTEXT_AT + _CONTEXT.index(term)
+    word, _, trait = term.removesuffix(">=").rpartition(".")
+    return _WORDS.index(word) * _WIDTH + Traits._fields.index(trait)
 
 
-@lru_cache(1 << 16)
-def _describe(text: str) -> Word:
-    entry = lexicon()[text]
-    if text.isdigit():
-        category = "digit"
-    elif len(text) == 1:
-        category = "letter"
-    else:
-        unknown = "s" if text.endswith("s") and text[:-1] in lexicon() else "unknown"
-        category = CLOSED_CLASS.get(text) or entry.classes[:1] or unknown
-    return Word(
-        text,
-        category,
-        entry.classes,
-        f"{'v' in entry.classes},{'n' in entry.classes}",
-        f"{min(len(text), 5)},{min(4, entry.projects.bit_length())},{bool(entry.classes)}",
-        _log_odds(entry.as_action, entry.as_head + entry.as_modifier),
-        _log_odds(entry.as_head, entry.as_modifier),
-        _log_odds(entry.as_state, entry.as_head),
-        "s" in entry.classes if entry.classes else bool(_PLURAL.fullmatch(text)),
-        _SYMBOLS.get(category, category),
-    )
+@cache
+def _templates() -> Longs:
+    """Give a row for each template: its hash, how its last term counts, and its terms."""
+    table = np.zeros((len(_TEMPLATES), 3 + _MOST_TERMS), np.int64)
+    for row, terms in zip(table, map(str.split, _TEMPLATES), strict=True):
+        last = _LEVELS if terms[-1].endswith(">=") else _BITS if terms[-1] == "can" else _ONE
+        row[: 3 + len(terms)] = (
+            crc32(" ".join(terms).encode()),
+            last,
+            len(terms),
+            *map(_position, terms),
+        )
+    return table
 
 
-_EDGE = Word("", "edge", "", "", "", 0, 0, 0, False, "")
+@cache
+def setting_of(role: str, kind: Kind) -> tuple[int, int, int]:
+    """Give the first three values of `_CONTEXT`, which all the words of a name share."""
+    broad = ROLES.index(role if role in ("function", "class") else "field")
+    of_type = _KINDS.index(kind) + 1 if kind in _KINDS and role != "class" else 0
+    return ROLES.index(role), broad, 10 * broad + of_type
 
 
-def _spelling(text: str, place: str) -> list[str]:
-    traits = [f"word={text}", f"ending={text[-2:]}", f"ending={text[-3:]}"]
-    return traits + [f"{place}|{trait}" for trait in [*traits, f"ending={text[-1:]}"]]
+@kernel
+def _mixed(state: int, value: int) -> int:
+    """Add a value below 2³² to a hash below 2³². The product stays within 63 bits."""
+    state = ((state ^ value) * 0x45D9F3B + 0x9E3779B9) & 0xFFFFFFFF
+    return state ^ (state >> 15)
 
 
-def _ahead(category: str, after: str, far_after: str, broad: str) -> list[str]:
-    is_last_but_one = after != "edge" and far_after == "edge"
-    return [
-        f"{category}>{after},{is_last_but_one}",
-        f"{category}>{after}>{far_after}",
-        f"{broad}>{after}>{far_after}",
-    ]
+@kernel
+def _keys(
+    rows: Longs, name_starts: Longs, settings: Longs, templates: Longs
+) -> tuple[Longs, Longs]:
+    """Give each word's features. The last of ``rows`` is the edge's."""
+    edge = len(rows) - 1
+    keys = np.empty(edge * (len(templates) + 8 * np.count_nonzero(templates[:, 1])), np.int64)
+    word_starts = np.zeros(edge + 1, np.int64)
+    values = np.empty(_VALUES, np.int64)
+    count = 0
+    for name in range(len(settings)):
+        first, last = name_starts[name], name_starts[name + 1] - 1
+        verb, first_rival, last_rival, pattern = edge, last, -1, 0
+        for i in range(first, last + 1):
+            if rows[i, _IS_VERB] and (verb == edge or rows[i, _ACTION] > rows[verb, _ACTION]):
+                verb = i
+            if rows[i, _IS_ENGLISH] and rows[i, _ACTION] > EVEN and not rows[i, _LOOK]:
+                first_rival, last_rival = min(first_rival, i), i
+            if i - first < _LONGEST_PATTERN:
+                pattern = _mixed(pattern, rows[i, _SYMBOL])
+        for i in range(first, last + 1):
+            for k, j in enumerate((i - 2, i - 1, i, i + 1, i + 2, first, last, verb)):
+                for trait in range(_WIDTH):
+                    values[k * _WIDTH + trait] = rows[j if first <= j <= last else edge, trait]
+            distance = 2 + max(-2, min(i - verb, 2))
+            context = (
+                settings[name, 0],
+                settings[name, 1],
+                settings[name, 2],
+                2 * (i > first) + (i < last),
+                min(i - first, _LONGEST_PATTERN),
+                min(i - first, 3),
+                min(last - i, 3),
+                pattern,
+                2 * (first_rival < i) + (last_rival > i),
+                0 if verb == edge else 2 + (i > verb) - (i < verb),
+                distance if rows[verb, _ACTION] > EVEN else 5,
+                1 + min(i - first, 2) if rows[first, _LOOK] else 0,
+            )
+            for k in range(len(context)):
+                values[_CONTEXT_AT + k] = context[k]
+            for t in range(len(templates)):
+                state, how, end = templates[t, 0], templates[t, 1], 2 + templates[t, 2]
+                for k in range(3, end):
+                    state = _mixed(state, values[templates[t, k]])
+                value = values[templates[t, end]]
+                if how == _ONE:
+                    keys[count] = _mixed(state, value)
+                    count += 1
+                    continue
+                for level in range(8):
+                    if level <= value if how == _LEVELS else value >> level & 1:
+                        keys[count] = _mixed(state, level)
+                        count += 1
+            word_starts[i + 1] = count
+    return keys[:count], word_starts
 
 
-def _class_of(category: str, classes: str, rarity: str, place: str) -> list[str]:
-    traits = [f"category={category}", f"classes={classes[:2]}", f"rarity={rarity}"]
-    traits += [f"can={letter}" for letter in classes]
-    return traits + [f"{place}|{trait}" for trait in traits]
-
-
-def _usage(head: int, state: int, place: str) -> list[str]:
-    traits = [f"head>={level}" for level in range(-3, head + 1)]
-    traits += [f"state>={level}" for level in range(-2, state + 1)]
-    return traits + [f"{place}|{trait}" for trait in traits]
-
-
-def _in_setting(category: str, verb_noun: str, action: int, place: str, setting: str) -> list[str]:
-    traits = ["bias", f"category={category}", f"verb,noun={verb_noun}"]
-    traits += [f"action>={level}" for level in range(-3, action + 1)]
-    broad = setting.partition(",")[0]
-    return [f"{where}|{place}|{trait}" for where in (setting, f"{broad},any") for trait in traits]
-
-
-def _beside(side: str, other: str, category: str, setting: str) -> list[str]:
-    return [f"{side}.category={other}|{detail}" for detail in ("", category, setting)]
-
-
-def _usage_beside(side: str, action: int, head: int, broad: str) -> list[str]:
-    return [f"{side}.action={action}|{broad}", f"{side}.head={head}"]
-
-
-def _rivals(earlier: bool, later: bool, category: str, action: int, broad: str) -> list[str]:
-    """A name has one main verb as a rule, so a word's chances depend on the other words'."""
-    traits = [f"category={category}", *(f"action>={level}" for level in range(-4, action + 1))]
-    return [f"rivals={earlier},{later}|{broad}|{trait}" for trait in traits]
-
-
-def _at_phrase_end(after: str, category: str, is_plural: bool, head: int) -> list[str]:
-    """Only a phrase's last noun is its head, and only a head is tagged as a plural."""
-    traits = [f"plural={is_plural}", f"category={category}", f"head={head}"]
-    ends = [f"ends={after in _ENDS_PHRASE}|{trait}" for trait in traits]
-    return [*ends, traits[0], f"{traits[0]}|{after}"]
-
-
-def _position(before: int, after: int, last: str, broad: str) -> list[str]:
-    return [f"position={before},{after}|{broad}", f"closing={last}|{after}|{broad}"]
-
-
-def _from_verb(
-    distance: int | None, action: int, category: str, place: str, setting: str
-) -> list[str]:
-    """Where a word stands from the likeliest verb of the name, which has this ``action``."""
-    side = distance and distance // abs(distance)
-    return [
-        f"verb.side={side}|{action}|{setting}",
-        f"verb.here={distance == 0}|{place}|{setting}",
-        f"verb.distance={distance if action > 0 else None}|{setting.partition(',')[0]}|{category}",
-    ]
-
-
-def _written(case: str, next_case: str, rarity: str, place: str, role: str) -> list[str]:
-    """A preamble is short, seldom English, and often in a case of its own: `wxWindow`."""
-    length, english = min(rarity[0], "4"), rarity.endswith("4,True")
-    return [
-        f"case={case},{next_case},{length}|{place}",
-        f"case={case},{next_case}|{place}|{role}",
-        f"case={case},{length},{english}|{place}|{role}",
-        f"case={case},{next_case},{length},{english}|{place}|{role}",
-        f"{role}|{place}|rarity={rarity}",
-    ]
-
-
-def _case(text: str) -> str:
-    return "lower" if text.islower() else "upper" if text.isupper() else "title"
-
-
-def of_name(texts: Sequence[str], role: str, kind: Kind) -> Iterator[tuple[list[str], list[Group]]]:
-    """Give each word's single features, and its groups of features."""
-    words = [_EDGE, _EDGE, *[_describe(text.lower()) for text in texts], _EDGE, _EDGE]
-    cases = [*map(_case, texts), ""]
-    own = words[2:-2]
-    first, last, end = own[0], own[-1], len(own) - 1
-    setting = broad = role if role in ("function", "class") else "variable"
-    if role != "class":
-        setting += "," + (kind if kind in ("boolean", "unknown", "callable", "void") else "other")
-    actions = [i for i, word in enumerate(own) if word.action > 0 and word.classes] or [end, -1]
-    verbs = [(-word.action, i) for i, word in enumerate(own) if "v" in word.classes]
-    verb = min(verbs)[1] if verbs else None
-    verb_action = own[verb].action if verb is not None else 0
-    pattern = "".join([word.symbol for word in own[:_LONGEST_PATTERN]])
-    for i, word in enumerate(own):
-        far_before, before, _, after, far_after = words[i : i + 5]
-        text, category, classes, verb_noun, rarity, action, head, state, is_plural, _ = word
-        place = ("last" if i else "only") if i == end else "middle" if i else "first"
-        left = min(end - i, 3)
-        distance = None if verb is None else max(-2, min(i - verb, 2))
-        singles = [
-            f"{setting}|word={text}",
-            f"{role}|{place}|word={text}",
-            f"{setting}|{place}|state={state}",
-            f"ends={after.category in _ENDS_PHRASE}|word={text}",
-            f"before={before.text}",
-            f"before={before.text}|{category}",
-            f"after={after.text}",
-            f"after={after.text}|{category}",
-            f"first={first.text}|{category}|{i == end}",
-            f"last={last.text}|{left}",
-            f"{before.category}<{text}",
-            f"{text}>{after.category}",
-            f"{text}>{after.category},{left == 1}",
-            f"{far_before.category}<{before.category}<{category}",
-            f"{before.category}<{category}>{after.category}",
-            f"opening={first.category}|{category}",
-            f"pattern={pattern}|{i}",
-            f"pattern={pattern}|{i}|{broad}",
-        ]
-        groups: list[Group] = [
-            (_spelling, text, place),
-            (_ahead, category, after.category, far_after.category, broad),
-            (_class_of, category, classes, rarity, place),
-            (_usage, head, state, place),
-            (_in_setting, category, verb_noun, action, place, setting),
-            (_beside, "before", before.category, category, setting),
-            (_beside, "after", after.category, category, setting),
-            (_usage_beside, "before", before.action, before.head, broad),
-            (_usage_beside, "after", after.action, after.head, broad),
-            (_rivals, actions[0] < i, actions[-1] > i, category, action, broad),
-            (_at_phrase_end, after.category, category, is_plural, head),
-            (_position, min(i, 3), left, last.category, broad),
-            (_from_verb, distance, verb_action, category, place, setting),
-            (_written, cases[i], cases[i + 1], rarity, place, role),
-        ]
-        yield singles, groups
-
-
-def expanded(texts: Sequence[str], role: str, kind: Kind) -> list[list[str]]:
-    """Give all of each word's features, with the groups spelled out."""
-    return [
-        singles + [feature for members, *arguments in groups for feature in members(*arguments)]
-        for singles, groups in of_name(texts, role, kind)
-    ]
+def features_of(
+    names: Sequence[Sequence[str]], settings: Sequence[tuple[int, int, int]]
+) -> Features:
+    """Give the features of the words of some names, each with its `setting_of`."""
+    rows = np.frombuffer(b"".join([*map(row_of, chain.from_iterable(names)), EDGE]), np.uint32)
+    name_starts = np.array([0, *accumulate(map(len, names))], np.int64)
+    shared = np.array(settings, np.int64).reshape(len(names), 3)
+    found = _keys(rows.astype(np.int64).reshape(-1, _WIDTH), name_starts, shared, _templates())
+    return Features(*found, name_starts)

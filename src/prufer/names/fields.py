@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 import numpy as np
 
 from prufer.adapters.settings import ParseSettings
-from prufer.adapters.sitter.guard import parse_guarded
+from prufer.adapters.sitter.document import Document
 from prufer.adapters.source import Source
 from prufer.errors import LimitError
 from prufer.languages import Language
 from prufer.languages.habits import Declarator, Kind
-from prufer.names import macros
 from prufer.names.captures import Captures, Owner, Reader, query_of
 from prufer.names.declared_types import kind_of
 from prufer.names.findings import Field, Neighbours
@@ -112,15 +112,17 @@ class _Survey:
             kind = kind_of(self._aliases.get(written, written), habits)
         return written, kind
 
-    def fields(self, source: Source, path: str) -> Iterator[Field]:
+    def fields(self, document: Document, path: str) -> Iterator[Field]:
+        source = document.source
         unplaced = self._members[None]
         neighbours = {owner: Neighbours(names, unplaced) for owner, names in self._members.items()}
         offset = column = 0
-        for draft in self._drafts:
+        for draft in sorted(self._drafts, key=attrgetter("start")):
+            start = draft.start - document.start  # a wrapper may stand before the source
             # Counted on from the last field, so that one long line does not take quadratic time.
-            _, newline, rest = source.data[offset : draft.start].rpartition(b"\n")
+            _, newline, rest = source.data[offset:start].rpartition(b"\n")
             column = (0 if newline else column) + len(rest.decode(errors="ignore"))
-            offset = draft.start
+            offset = start
             yield Field(
                 draft.name,
                 *self._type_and_kind(draft),
@@ -155,16 +157,9 @@ def find_fields(
     """
     query = query_of(language)
     _check_nesting(source.data)
-    found: dict[tuple[int, int], Field] = {}
-    readings = [macros.without_macros, macros.outline] if language.habits.preprocessed else [bytes]
-    for reading in readings:
-        parsed = reading(source.data) + b"\n"
-        root = parse_guarded(language, settings, parsed).root_node
-        reader = Reader(parsed, language.habits)
-        survey = _Survey(reader, language)
-        for owner, captures in reader.matches(query, root):
-            survey.add(owner, captures)
-        found |= {(field.line, field.column): field for field in survey.fields(source, path)}
-        if not root.has_error:
-            break
-    return [found[place] for place in sorted(found)], not root.has_error
+    document = Document.read(source, language, settings)
+    reader = Reader(document.shown, language.habits)
+    survey = _Survey(reader, language)
+    for owner, captures in reader.matches(query, document.root):
+        survey.add(owner, captures)
+    return [*survey.fields(document, path)], not document.root.has_error

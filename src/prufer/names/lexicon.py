@@ -48,6 +48,7 @@ class Entry(NamedTuple):
 
 
 def word_set(text: str) -> frozenset[str]:
+    """Give the words of a text, which is easier to read than a long list of strings."""
     return frozenset(text.split())
 
 
@@ -80,6 +81,7 @@ def read_data(name: str) -> str:
 
 @cache
 def lexicon() -> Lexicon:
+    """Give the lexicon that ships in this package."""
     return Lexicon(read_data("lexicon.tsv.gz"))
 
 
@@ -89,9 +91,10 @@ def _commands() -> frozenset[str]:
 
 
 def command_of(verb: str, noun: str) -> str:
+    """Spell a verb and its noun as the list of commands does."""
     return f"{verb} {noun.removesuffix('s')}"
 
 
 def is_command(verb: str, noun: str) -> bool:
-    """Say whether projects name functions so, and seldom variables: `load image`."""
+    """Say whether a pair such as `load image` often names functions, and seldom variables."""
     return command_of(verb, noun) in _commands()

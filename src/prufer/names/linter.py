@@ -2,21 +2,21 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Set
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import cached_property, partial
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from pathspec import GitIgnoreSpec
 
 from prufer.adapters.settings import ParseSettings
 from prufer.adapters.source import Source
 from prufer.errors import OptionError, PruferError
 from prufer.files import PathLike, check_output
-from prufer.inputs.skips import PASSED_OVER, OnSkip, Skip
-from prufer.inputs.sources import InputFile, find_files, map_files, source_endings
+from prufer.inputs.reading import Progress, map_files
+from prufer.inputs.skips import PASSED_OVER, OnSkip, Skip, skipping
+from prufer.inputs.sources import InputFile, find_files, source_endings
 from prufer.languages import Language, LanguageLike, find_language, language_of
 from prufer.names import rules
 from prufer.names.baseline import Baseline
@@ -24,11 +24,10 @@ from prufer.names.captures import query_of
 from prufer.names.config import find_config, read_config
 from prufer.names.fields import find_fields
 from prufer.names.findings import Field, Finding, Judge
-from prufer.names.paths import relative
+from prufer.names.paths import Exclusions, relative
 from prufer.names.preambles import FirstWords, normal
 from prufer.names.reports import Report
 from prufer.names.rules import RULES
-from prufer.workers import CrashError
 
 __all__ = ["Field", "Finding", "Linter", "Report", "check"]
 
@@ -62,14 +61,12 @@ def _read(source: Source, language: Language, settings: ParseSettings, path: str
 
 
 def _read_files(
-    language: str | None, settings: ParseSettings, files: list[InputFile]
-) -> list[_Reading | Skip]:
-    readings: list[_Reading | Skip] = []
+    language: str | None, settings: ParseSettings, files: list[InputFile], on_skip: OnSkip
+) -> list[_Reading]:
+    readings = []
     for file in files:
-        try:
+        with skipping(file.path, on_skip):
             readings.append(_read(*file.source(language, settings), settings, file.path))
-        except (PruferError, OSError) as error:
-            readings.append(Skip.of(file.path, error))
     return readings
 
 
@@ -113,14 +110,7 @@ class Linter:
                 raise OptionError(f"{option} is a list: use [{value!r}]")
         if not set(self.select) <= set(RULES):
             raise OptionError(f"the rules are numbered 1 to {len(RULES)}, not {[*self.select]}")
-        self._excluded  # noqa: B018 (a bad pattern is refused now)
-
-    @cached_property
-    def _excluded(self) -> GitIgnoreSpec:
-        try:
-            return GitIgnoreSpec.from_lines(self.exclude)
-        except ValueError as error:
-            raise OptionError(f"exclude: {error}") from None
+        Exclusions(self.exclude)  # a bad pattern is refused now
 
     @classmethod
     def from_config(
@@ -175,7 +165,7 @@ class Linter:
         workers: int | None = None,
         gitignore: bool = True,
         on_skip: OnSkip = lambda skip: None,
-        progress: Callable[[int, int], None] = lambda done, total: None,
+        progress: Progress | None = None,
         **reading: Any,
     ) -> Report:
         """Check files, folders and archives, as ``prufer names`` does.
@@ -187,7 +177,7 @@ class Linter:
             workers: How many processes read a large job. The default is one for each core.
             gitignore: Whether to pass over the files in a folder that git ignores.
             on_skip: Is called at once with each `Skip` that the report will list.
-            progress: Is called with the number of files that are done and their total.
+            progress: Is called with the number of bytes that are done and their total.
             reading: ``encoding``, ``max_bytes`` and ``timeout``, as for `prufer.parse`.
 
         Returns:
@@ -221,14 +211,10 @@ class Linter:
             on_skip(item)
 
         found = list(find_files(paths, wanted, skip, gitignore=gitignore))
-        files = [f for f in found if not self._excluded.match_file(relative(f.path, self.root))]
-        readings, done = [], 0
-        for chunk, results in map_files(partial(_read_files, language, settings), files, workers):
-            if isinstance(results, CrashError):
-                results = [Skip.of(chunk[0].path, results)]
-            for result in results:
-                skip(result) if isinstance(result, Skip) else readings.append(result)
-            progress(done := done + len(chunk), len(files))
+        excluded = Exclusions(self.exclude)
+        files = [file for file in found if relative(file.path, self.root) not in excluded]
+        task = partial(_read_files, language, settings)
+        readings = [*chain.from_iterable(map_files(task, files, workers, skip, progress))]
         # pre-commit may hand over nothing but files that the settings exclude.
         if not readings and (files or not found):
             causes = [f" ({item})" for item in skips if item.reason not in PASSED_OVER]

@@ -95,7 +95,20 @@ def split(name: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Pipeline:
-    """The paper's method. ``dictionary`` holds lower-case words; by default the paper's, SCOWL."""
+    """The method of Binkley, Hearn and Lawrie, to pass as the ``judge`` of a linter.
+
+    Args:
+        template: The sentence around a name's words: sentence, list-item, verb or noun.
+        tagger: ``hanta``, ``textblob``, or a function from a sentence's tokens to Penn tags.
+        dictionary: The lower-case words that a name may have. The default is SCOWL, the paper's.
+
+    Raises:
+        OptionError: For an unknown template or tagger, or an empty dictionary.
+
+    >>> pipeline = Pipeline("noun", tagger=lambda tokens: ["JJ"] * len(tokens))
+    >>> [str(finding) for finding in pipeline(Field("red", "int", "integer")).findings]
+    ["'red' is only an adjective"]
+    """
 
     template: str = "list-item"
     tagger: str | PennTagger = "hanta"
@@ -110,7 +123,7 @@ class Pipeline:
             raise OptionError("the dictionary has no words, so no name would be kept")
 
     def tag(self, words: Sequence[str]) -> tuple[str, ...]:
-        """Tag the words inside the template."""
+        """Put the words in the template, tag that sentence, and give the words' Penn tags."""
         before, after = TEMPLATES[self.template]
         tagger = _named_tagger(self.tagger) if isinstance(self.tagger, str) else self.tagger
         sentence = [*before, *words, *after]

@@ -14,7 +14,6 @@ _COMPOUND = re.compile(
 )
 _PLAIN_WORD = re.compile(r"[A-Z]?[a-z]+")
 _FEWEST_NAMES = 8
-_LEAST_SHARE = 0.15
 _WIDESPREAD = 20  # an English word that more of the lexicon's 60 projects use is no preamble
 _EVERYWHERE = 45  # and neither is an abbreviation that more than these use, such as `buf`
 
@@ -43,9 +42,9 @@ class FirstWords:
         self.names.update(other.names)
         self.with_verb.update(other.with_verb)
 
-    def preambles(self) -> frozenset[str]:
+    def preambles(self, least_share: float = 0.15) -> frozenset[str]:
         """Give the first words that many names share here, and few elsewhere."""
-        fewest = max(_FEWEST_NAMES, _LEAST_SHARE * self.names.total())
+        fewest = max(_FEWEST_NAMES, least_share * self.names.total())
         common = (word for word, count in self.names.items() if count >= fewest)
         return frozenset(filter(self._is_preamble, common))
 

@@ -15,7 +15,7 @@ from prufer.names.lexicon import Lexicon, lexicon
 # Costs are negative natural logarithms of probabilities.
 _NEW_WORD = 3.0
 _CUT = 1.5
-_CUT_IN_HUMP = 5.0  # who writes `getFoobar` marks word breaks, and so saw none in `Foobar`
+_CUT_IN_HUMP = 5.0  # the author of `getFoobar` marks word breaks, so `Foobar` is one word
 _SHORT_WORD = {1: 2.0, 2: 3.0}  # any run of letters can be cut into these
 _AFFIX = 4.0
 _PREFIXES = ("un", "re", "de", "pre", "non", "sub", "multi", "inter", "mis", "dis", "anti", "co")
@@ -25,10 +25,12 @@ _SUFFIXES = (
 )
 _LONGEST_WORD = 24
 _RUN_LENGTHS = range(4, 65)  # shorter runs are abbreviations, and longer ones data
-_MOST_PIECES = 4  # of a term with digits: `I`, `Pv`, `6`
+_MOST_PIECES = 4  # that the fixed rules cut a term with digits into, such as `I`, `Pv`, `6`
 
 
 class Splitter:
+    """Splits names by the word counts of one lexicon."""
+
     def __init__(self, words: Lexicon) -> None:
         self.words = words
         self.cuts = lru_cache(1 << 16)(self._cuts)
@@ -69,7 +71,7 @@ class Splitter:
             i += 1
 
     def _acronym_length(self, left: str, right: str) -> int:
-        """Settle who owns the last capital: ``HTTPServer``, but ``HTTPserver`` and ``URLs``."""
+        """Give the length of the acronym in ``HTTPServer``, ``HTTPserver`` or ``URLs``."""
         if not (left.isupper() and right.istitle() and (left + right).isascii()):
             return len(left)
         acronym, rest = (left + right[0]).lower(), right[1:]
@@ -142,6 +144,16 @@ def _splitter() -> Splitter:
 
 def split(name: str) -> list[str]:
     """Split an identifier into its words, keeping their case.
+
+    This starts from the fixed rules of `prufer.subtokens`, rejoins known terms such as ``IPv6``,
+    and cuts runs of letters that are several words. The lexicon that it uses may change between
+    releases, so a stored vocabulary should use `prufer.subtokens` instead.
+
+    Args:
+        name: Any text. What is neither a letter nor a digit only separates words.
+
+    Returns:
+        The words in order. The list is empty if the name has none.
 
     >>> split("Net::parseHTTPHeader2")
     ['Net', 'parse', 'HTTP', 'Header', '2']

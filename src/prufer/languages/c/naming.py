@@ -33,7 +33,6 @@ def _read_declarator(whole: Node, data: bytes) -> Declarator | None:
 HABITS = Habits(
     package=__package__,
     read_declarator=_read_declarator,
-    preprocessed=True,
     # C long had no boolean type. A flag is a plain or narrow integer: one that is wide, or is
     # named for sizes, holds a quantity.
     flag_types=r"((un)?signed|char|short|int|\s)+|(std::)?(?i:[gq]?[us]?(int8?|byte)(_t)?|[su]8)",
