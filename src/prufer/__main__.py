@@ -12,8 +12,10 @@ def run() -> None:
     streamline()
     # Ending by an exception lets the command remove its unfinished files and stop its workers.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    if sys.argv[1:2] == ["encode"]:  # other commands' libraries may want pandas or BLAS
+    command = "".join(sys.argv[1:2])
+    if command == "encode":  # others hold a folder's lock, or want BLAS on all cores
         allow_forks()
+    if command in ("encode", "decode", "dataset", "stats", "export"):  # PyTorch may want pandas
         hide_pandas()
     main(prog_name="prufer")
 

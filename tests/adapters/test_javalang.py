@@ -93,6 +93,15 @@ def test_figure_1():
     assert tree.texts[0] == "public fireKiln throws IOException, InterruptedException"
 
 
+def test_fields_are_javalangs_attributes():
+    sources = ["(", "int f(int a) { return a + 1; }"]
+    forest = prufer.parse_batch(sources, "java", parser="javalang", fields=True, on_error="report")
+    assert forest[0].fields == [None]
+    assert forest[1].fields == [
+        *(None, "return_type", "parameters", "type", "body", "expression", "operandl", "operandr")
+    ]
+
+
 def test_the_shape_is_javalangs_own():
     tree, depths = parse(PLAIN), []
     for parent in tree.parents:

@@ -17,7 +17,7 @@ from prufer.adapters.source import Source
 from prufer.jit import Ints
 from prufer.trees import Forest
 from prufer.trees.columns import Columns
-from prufer.trees.strings import label_columns
+from prufer.trees.strings import intern, label_columns
 
 
 class JavalangBuilder:
@@ -30,6 +30,7 @@ class JavalangBuilder:
         self._parents: list[int] = []
         self._kinds: list[str] = []
         self._texts: list[str | None] = []
+        self._fields: list[str | None] = []
         self._spans: list[Ints] = [np.empty((0, 2), np.int32)]
         self._words: list[list[str]] = []
         self._calls: list[list[str]] = []
@@ -55,6 +56,7 @@ class JavalangBuilder:
         self._parents.append(-1)
         self._kinds.append("ERROR")
         self._texts.append(None)
+        self._fields.append(None)
         self._spans.append(np.zeros((1, 2), np.int32))
         self._close([], [])
 
@@ -73,12 +75,13 @@ class JavalangBuilder:
 
     def _add(self, reading: Reading, root: Node, source: Source, start: int) -> None:
         """Add a tree that was read from the offset `start` of the source's data on."""
-        nodes, parents = zip(*walk(root), strict=True)
+        nodes, parents, fields = zip(*walk(root), strict=True)
         placeholders = self.settings.placeholders
         kinds, texts = zip(*[label(node, placeholders) for node in nodes], strict=True)
         self._parents += parents
         self._kinds += kinds
         self._texts += texts
+        self._fields += fields if self.settings.fields else ()
         if self.settings.spans:
             spans = np.array(list(map(reading.span, nodes)), np.int32)
             if root is reading.root:
@@ -93,15 +96,18 @@ class JavalangBuilder:
         self._calls.append(calls)
 
     def trees(self) -> Columns:
-        return Columns(
+        columns = Columns(
             np.array(self._offsets, np.int64),
             np.array(self._parents, np.int32),
             *label_columns(self._kinds, self._texts),
             np.concatenate(self._spans) if self.settings.spans else None,
         )
+        if not self.settings.fields:
+            return columns
+        names, ids = intern(["", *(field or "" for field in self._fields)])
+        return columns._replace(field_ids=ids[1:] - 1, field_names=names[1:])
 
     def tokens(self, *, placeholders: bool) -> Forest:
-
         @cache
         def token(word: str) -> Token:
             if stand_in := placeholder(word):

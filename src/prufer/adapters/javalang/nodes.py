@@ -1,7 +1,8 @@
 """The children and the text of each of javalang's nodes.
 
-Children keep javalang's order but lose their field's name, so a text also holds whatever is needed
-to tell the fields apart. Such marks are punctuation, which subtokens leave out; ``_`` is a child.
+Children keep javalang's order. A sequence does not say which field each came from, so a text also
+holds what is needed to tell the fields apart. Such marks are punctuation, which subtokens leave
+out, and ``_`` stands for a child.
 """
 
 from collections.abc import Callable, Iterator
@@ -22,9 +23,10 @@ _NEVER_NODES = {
 }
 
 
-def walk(root: Node) -> Iterator[tuple[Node, int]]:
-    """Give each node in pre-order, with the index of its parent."""
-    stack, index = [(root, -1)], 0
+def walk(root: Node) -> Iterator[tuple[Node, int, str | None]]:
+    """Give each node in pre-order, with its parent's index and the field there that holds it."""
+    stack: list[tuple[Node, int, str | None]] = [(root, -1, None)]
+    index = 0
     while stack:
         entry = stack.pop()
         yield entry
@@ -32,9 +34,9 @@ def walk(root: Node) -> Iterator[tuple[Node, int]]:
         for name in _fields_from_last(entry[0].__class__):
             if value := fields.get(name):
                 if type(value) is list:
-                    stack += [(item, index) for item in value[::-1] if isinstance(item, Node)]
+                    stack += [(item, index, name) for item in value[::-1] if isinstance(item, Node)]
                 elif isinstance(value, Node):
-                    stack.append((value, index))
+                    stack.append((value, index, name))
         index += 1
 
 
