@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from prufer.adapters import parse, parse_batch, parse_functions
     from prufer.rows.jobs import encode_files
     from prufer.schemes import SCHEMES, Sequences, Vocabulary, decode, encode, encode_batch
+    from prufer.schemes.bpe.tokenizer import Tokenizer
     from prufer.trees import Forest, Tree
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "ParseError",
     "PruferError",
     "Sequences",
+    "Tokenizer",
     "Tree",
     "TreeError",
     "Vocabulary",
@@ -55,7 +57,7 @@ __getattr__ = on_first_use(
     adapters="parse parse_batch parse_functions",
     schemes="SCHEMES Sequences Vocabulary decode encode encode_batch",
     trees="Forest Tree",
-    **{"rows.jobs": "encode_files"},
+    **{"rows.jobs": "encode_files", "schemes.bpe.tokenizer": "Tokenizer"},
 )
 
 

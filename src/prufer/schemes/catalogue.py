@@ -49,6 +49,16 @@ def find_scheme(scheme: str | Scheme) -> Scheme:
     return SCHEMES[scheme]
 
 
+def require_tree(tree: Tree) -> Tree:
+    """Refuse anything but one tree as the argument of an ``encode``."""
+    if not isinstance(tree, Tree):
+        raise TreeError(
+            f"encode takes a Tree, not a {type(tree).__name__}: "
+            "prufer.parse makes one from source code, and encode_batch takes many"
+        )
+    return tree
+
+
 def encode(
     tree: Tree, scheme: str | Scheme = "lossless", **options: Unpack[SchemeOptions]
 ) -> list[str]:
@@ -72,13 +82,8 @@ def encode(
     >>> encode(tree, "preorder", subtokens=True)
     ['call', 'get', 'size', 'arguments']
     """
-    if not isinstance(tree, Tree):
-        raise TreeError(
-            f"encode takes a Tree, not a {type(tree).__name__}: "
-            "prufer.parse makes one from source code, and encode_batch takes many"
-        )
     scheme = find_scheme(scheme)
-    spelled = spell(tree, scheme, scheme.options(**options) if options else _DEFAULTS)
+    spelled = spell(require_tree(tree), scheme, scheme.options(**options) if options else _DEFAULTS)
     return list(pick(spelled.words, spelled.ids.tolist()))
 
 

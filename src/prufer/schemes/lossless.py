@@ -25,7 +25,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from prufer.errors import FormatError, PruferError
-from prufer.jit import Ints, Longs, kernel
+from prufer.jit import Ints, Longs, lean_kernel
 from prufer.schemes.layout import FORM_BITS, MARKED, MARKED_TEXT, Layout, Scheme, laid_out
 from prufer.schemes.sequences import Sequences
 from prufer.trees import Forest, Tree
@@ -48,7 +48,7 @@ _FAULTS = (
 )
 
 
-@kernel
+@lean_kernel
 def _slots(offsets: Longs, parents: Ints, slots: Ints, ends: Longs, text_ids: Ints) -> None:
     at = 0
     for tree in range(len(offsets) - 1):
@@ -75,7 +75,7 @@ LOSSLESS = Scheme(
 )
 
 
-@kernel
+@lean_kernel
 def _read(
     roles: Ints, strings: Ints, ends: Longs, offsets: Longs, out: Ints, scratch: Ints
 ) -> tuple[int, int, int]:

@@ -17,8 +17,8 @@ from typing import Any
 import numpy as np
 
 from prufer.errors import OptionError
-from prufer.jit import Ints, Longs, kernel
-from prufer.schemes.hashing import FREE, empty_table, slot_of
+from prufer.jit import Ints, Longs, kernel, lean_kernel
+from prufer.schemes.hashing import FREE, empty_table, mix, slot_of
 from prufer.schemes.layout import (
     FORM_BITS,
     LEAF,
@@ -102,24 +102,16 @@ def _look_up(shape: Shape, max_edges: int, max_width: int, ranks: Longs, found: 
 
 
 @kernel
-def _mix(x: np.uint64) -> np.uint64:
-    """SplitMix64's finaliser. Stored rows depend on the draw, so it is not left to a library."""
-    x = (x ^ x >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    x = (x ^ x >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return x ^ x >> np.uint64(31)
-
-
-@kernel
 def _draw(total: int, sample: int, seed: int) -> Longs:
     """Draw `sample` of `total` ranks, by Floyd's algorithm, and sort them."""
     drawn = np.empty(sample, np.int64)
     taken = np.full(2 * sample, -1, np.int64)  # a hash set
-    state = _mix(np.uint64(seed)) + np.uint64(total)
+    state = mix(np.uint64(seed)) + np.uint64(total)
     for i in range(sample):
         top = total - sample + i
         state += np.uint64(0x9E3779B97F4A7C15)
-        for rank in (np.int64(_mix(state) % np.uint64(top + 1)), np.int64(top)):
-            slot = np.int64(_mix(np.uint64(rank)) % np.uint64(len(taken)))
+        for rank in (np.int64(mix(state) % np.uint64(top + 1)), np.int64(top)):
+            slot = np.int64(mix(np.uint64(rank)) % np.uint64(len(taken)))
             while taken[slot] >= 0 and taken[slot] != rank:
                 slot = np.int64(slot - 1 if slot else len(taken) - 1)
             if taken[slot] < 0:
@@ -161,7 +153,7 @@ def _paths(
     return found
 
 
-@kernel
+@lean_kernel
 def _step(trie: Longs, entries: Longs, count: int, route: int, kind: int) -> tuple[int, int]:
     """Give the number of a route with one more kind at its end, and the new count of routes."""
     key = route << 32 | kind

@@ -6,7 +6,7 @@ subtokens, a leaf is closed by ``)`` alone.
 
 import numpy as np
 
-from prufer.jit import Ints, Longs, kernel
+from prufer.jit import Ints, Longs, lean_kernel
 from prufer.schemes.layout import (
     CLOSE,
     FORM_BITS,
@@ -21,7 +21,7 @@ from prufer.schemes.layout import (
 from prufer.trees.columns import Columns
 
 
-@kernel
+@lean_kernel
 def _slots(
     offsets: Longs, all_parents: Ints, slots: Ints, ends: Longs, repeat_leaves: bool
 ) -> None:

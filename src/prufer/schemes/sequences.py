@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from prufer.errors import EncodingError, OptionError, counted
-from prufer.jit import Ints, Longs, kernel
+from prufer.jit import Ints, Longs, lean_kernel
 from prufer.schemes.vocabulary import Vocabulary
 from prufer.trees.columns import first_of_each
 
@@ -183,7 +183,7 @@ class Sequences:
         return int(length)
 
 
-@kernel
+@lean_kernel
 def _gather(column: Ints, nodes: Ints, offsets: Longs, tree_offsets: Longs, out: Ints) -> None:
     for i in range(len(out)):
         start, root = offsets[i], tree_offsets[i]

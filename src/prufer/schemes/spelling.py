@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prufer.errors import LimitError
-from prufer.jit import Ints, Longs, kernel
+from prufer.jit import Ints, Longs, kernel, lean_kernel
 from prufer.schemes.layout import (
     CLOSE,
     FORM_BITS,
@@ -142,7 +142,7 @@ def _with_texts(slots: Ints, ends: Longs, offsets: Longs, text_ids: Ints) -> tup
     return new_slots[:at], new_ends
 
 
-@kernel
+@lean_kernel
 def _to_symbols(
     slots: Ints,
     ends: Longs,
@@ -214,7 +214,7 @@ def _renumber(ids: Ints, count: int) -> Ints:
     return old[: _write_numbers(ids, np.zeros(count, np.int32), old)]
 
 
-@kernel
+@lean_kernel
 def _write_numbers(ids: Ints, new_plus_one: Ints, old: Ints) -> int:
     found = 0
     for i in range(len(ids)):

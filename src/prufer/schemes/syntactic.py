@@ -6,12 +6,12 @@ kind: n-2 tokens. ``syntactic-leaves`` goes on with each leaf's label, in pre-or
 
 import numpy as np
 
-from prufer.jit import Ints, Longs, kernel
+from prufer.jit import Ints, Longs, lean_kernel
 from prufer.schemes.layout import FORM_BITS, INNER, LEAF, Layout, Scheme, laid_out
 from prufer.trees.kernels import write_prufer_code
 
 
-@kernel
+@lean_kernel
 def _slots(
     offsets: Longs, all_parents: Ints, slots: Ints, ends: Longs, code: bool, leaves: bool
 ) -> None:

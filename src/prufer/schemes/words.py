@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prufer.jit import Bytes, Ints, Longs, kernel
+from prufer.jit import Bytes, Ints, Longs, lean_kernel
 from prufer.subtokens import subtokens
 from prufer.trees.columns import Columns
 from prufer.trees.strings import intern_utf8, to_utf8
@@ -50,7 +50,7 @@ def words_of(columns: Columns) -> Words:
     return Words((*table, *chain.from_iterable(split)), np.concatenate([ids, more]), runs)
 
 
-@kernel
+@lean_kernel
 def _find_words(
     data: Bytes, classes: Bytes, offsets: Longs, starts: Longs, ends: Longs, runs: Longs
 ) -> int:

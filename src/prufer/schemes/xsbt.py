@@ -10,7 +10,7 @@ An inner node gives ``<kind>``, its children and ``</kind>``, and a leaf gives i
 
 import numpy as np
 
-from prufer.jit import Ints, Longs, kernel
+from prufer.jit import Ints, Longs, lean_kernel
 from prufer.schemes.layout import FORM_BITS, LEAF, MARKED, TEXT, Layout, Options, Scheme, laid_out
 from prufer.trees.columns import Columns
 
@@ -18,7 +18,7 @@ _MARKS = (("<", ">"), ("</", ">"))
 _OPENING, _CLOSING = MARKED, MARKED + 1
 
 
-@kernel
+@lean_kernel
 def _slots(
     offsets: Longs, parents: Ints, slots: Ints, ends: Longs, text_ids: Ints, own_texts: bool
 ) -> None:

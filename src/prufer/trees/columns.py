@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prufer.jit import Ints, Longs, kernel
+from prufer.jit import Ints, Longs, lean_kernel
 from prufer.trees.strings import in_first_order, intern
 
 
@@ -78,7 +78,7 @@ def first_of_each(values: Ints, offsets: Longs, count: int) -> Ints:
     return take_runs(values, offsets[:-1], np.append(0, np.minimum(lengths, count).cumsum()))
 
 
-@kernel
+@lean_kernel
 def _copy_runs(column: Ints, starts: Longs, runs: Longs, out: Ints) -> None:
     for run in range(len(starts)):
         start, at = np.uint64(starts[run]), np.uint64(runs[run])

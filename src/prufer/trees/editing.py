@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from prufer.codec.faults import integers
 from prufer.errors import OptionError, TreeError
-from prufer.jit import Ints, Longs, kernel
+from prufer.jit import Ints, Longs, kernel, lean_kernel
 from prufer.trees.columns import Columns, with_runs
 from prufer.trees.strings import concatenated, in_first_order, intern
 
@@ -53,7 +53,7 @@ def subtrees(columns: Columns, sizes: Ints, rows: Longs) -> Columns:
     return with_runs(columns, rows, offsets, offsets, parents)._replace(origins=origins)
 
 
-@kernel
+@lean_kernel
 def _reroot(
     old_parents: Ints, rows: Longs, roots: Longs, offsets: Longs, parents: Ints, origins: Ints
 ) -> None:
@@ -151,7 +151,7 @@ def leaf_texts(columns: Columns) -> list[str]:
     return concatenated(columns.strings, texts[: ends[-1]], ends)
 
 
-@kernel
+@lean_kernel
 def _write_leaf_texts(
     offsets: Longs, parents: Ints, text_ids: Ints, out: Ints, ends: Longs
 ) -> None:

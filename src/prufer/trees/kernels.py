@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from prufer.jit import Ints, Longs, kernel
+from prufer.jit import Ints, Longs, kernel, lean_kernel
 
 
-@kernel
+@lean_kernel
 def write_prufer_code(parents: Ints, code: Ints) -> int:
     """Write the classic code of a tree in pre-order into n - 1 places, and give its length.
 

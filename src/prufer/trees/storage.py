@@ -19,7 +19,7 @@ import pyarrow as pa
 
 from prufer.errors import FormatError
 from prufer.files import PathLike, check_version, unpacking, written_whole
-from prufer.jit import Bytes, Ints, Longs, kernel
+from prufer.jit import Bytes, Ints, Longs, kernel, lean_kernel
 from prufer.trees.columns import Columns
 from prufer.trees.strings import to_utf8
 
@@ -207,7 +207,7 @@ def _first_out_of_order(offsets: Longs, parents: Ints) -> int:
     return -1
 
 
-@kernel
+@lean_kernel
 def _strings_in_order(kind_ids: Ints, text_ids: Ints) -> int:
     """Count the strings in use, or give -1 unless they are numbered by first appearance."""
     highest, wrong = -1, False

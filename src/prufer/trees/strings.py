@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from prufer.errors import TreeError
-from prufer.jit import Bytes, Ints, Longs, kernel
+from prufer.jit import Bytes, Ints, Longs, lean_kernel
 
 T = TypeVar("T")
 
@@ -65,7 +65,7 @@ def in_first_order(
     return kind_ids, text_ids, pick(strings, old[2:count].tolist())
 
 
-@kernel
+@lean_kernel
 def _renumber(kind_ids: Ints, text_ids: Ints, table: Ints, old: Ints, mask: int) -> int:
     """Fill `table` with each old id's place in `old`, which is its new id plus 2.
 
@@ -109,7 +109,7 @@ def intern_utf8(data: Bytes, starts: Longs, ends: Longs) -> tuple[tuple[str, ...
     return tuple([whole[a:b].decode("utf-8", "surrogatepass") for a, b in bounds]), ids
 
 
-@kernel
+@lean_kernel
 def _intern_slices(
     data: Bytes, starts: Longs, ends: Longs, table: Ints, ids: Ints, firsts: Ints
 ) -> int:
@@ -151,7 +151,7 @@ def _by_eights(data: Bytes) -> Longs:
     return np.ndarray(len(data) - 7, np.int64, data, strides=(1,))
 
 
-@kernel
+@lean_kernel
 def _concatenate(
     data: Longs, offsets: Longs, ids: Ints, ends: Longs, out: Longs, byte_ends: Longs
 ) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from prufer.jit import Ints, Longs, kernel
+from prufer.jit import Ints, Longs, kernel, lean_kernel
 from prufer.trees.columns import Columns
 
 
@@ -20,7 +20,7 @@ def node_column(columns: Columns, fill: Callable[[Longs, Ints, Ints], None]) -> 
     return column
 
 
-@kernel
+@lean_kernel
 def depths(offsets: Longs, parents: Ints, out: Ints) -> None:
     """Count the edges above each node."""
     for tree in range(len(offsets) - 1):
@@ -30,7 +30,7 @@ def depths(offsets: Longs, parents: Ints, out: Ints) -> None:
             out[row] = out[root + np.uint64(parents[row])] + 1
 
 
-@kernel
+@lean_kernel
 def sizes(offsets: Longs, parents: Ints, out: Ints) -> None:
     """Count the nodes in each node's subtree."""
     for row in range(len(out)):
@@ -65,7 +65,7 @@ def children(sizes: Ints, row: int) -> Longs:
     return np.array(found)
 
 
-@kernel
+@lean_kernel
 def rows_of_kinds(kind_ids: Ints, wanted: NDArray[np.bool_], out: Longs) -> int:
     """Write the rows whose kind is wanted, and count them."""
     count = np.uint64(0)
@@ -86,7 +86,7 @@ def edges(columns: Columns, write: Callable[[Longs, Ints, Longs, Longs], int]) -
     return both[: 2 * count].reshape(2, count)
 
 
-@kernel
+@lean_kernel
 def child_edges(offsets: Longs, parents: Ints, sources: Longs, targets: Longs) -> int:
     """Write an edge from each node to each of its children, and count the edges."""
     for tree in range(len(offsets) - 1):
@@ -112,7 +112,7 @@ def sibling_edges(offsets: Longs, parents: Ints, sources: Longs, targets: Longs)
     return np.int64(count)  # type: ignore[return-value]
 
 
-@kernel
+@lean_kernel
 def leaf_edges(offsets: Longs, parents: Ints, sources: Longs, targets: Longs) -> int:
     """Write an edge from each leaf to the next leaf of its tree, and count the edges."""
     count = np.uint64(0)
