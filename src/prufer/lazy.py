@@ -8,7 +8,10 @@ from typing import Any
 
 
 def on_first_use(package: str, **names_by_module: str) -> Callable[[str], Any]:
-    """Make a package's ``__getattr__``, which finds these names and its own modules."""
+    """Make a package's ``__getattr__``, which imports a name or a submodule when it is first used.
+
+    Each keyword is a module of the package, and its value lists that module's names.
+    """
 
     def find(name: str) -> Any:
         for module, names in names_by_module.items():

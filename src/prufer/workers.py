@@ -227,20 +227,3 @@ def _end_with_parent(lifeline: Any) -> None:
     with suppress(EOFError, OSError):
         lifeline.recv_bytes()
     os._exit(1)
-
-
-def run(
-    task: Callable[[list[T]], R],
-    chunks: Iterable[list[T]],
-    workers: int,
-    executor: Executor | None = None,
-) -> Iterator[tuple[list[T], R | CrashError]]:
-    """Do as `map_chunks` does, with a `CrashError` as the result of a crash."""
-    return map_chunks(task, chunks, workers, executor=executor, on_crash=lambda _, error: error)
-
-
-def run_here(
-    task: Callable[[list[T]], R], chunks: Iterable[list[T]]
-) -> Iterator[tuple[list[T], R]]:
-    """Do as `run` does, in this process."""
-    return map_chunks(task, chunks, 1, isolate=False)

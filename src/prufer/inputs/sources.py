@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 from prufer.adapters.parsing import check_language, language_by_content
 from prufer.adapters.settings import ParseSettings
@@ -16,8 +16,7 @@ from prufer.errors import PruferError
 from prufer.files import PathLike
 from prufer.inputs.archives import ARCHIVES, Contents, members_of, undamaged
 from prufer.inputs.gitignore import Rules
-from prufer.inputs.skips import IGNORED, LINK, NOTEBOOK, OTHER_TYPE, OnSkip, Skip, skipping
-from prufer.inputs.skips import shown as shown
+from prufer.inputs.skips import IGNORED, LINK, NOTEBOOK, OTHER_TYPE, OnSkip, Skip, shown, skipping
 from prufer.languages import (
     PROJECT_MARKS,
     Language,
@@ -26,13 +25,8 @@ from prufer.languages import (
     find_language,
     language_of,
 )
-from prufer.workers import SMALL_JOB, CrashError, chunked, run, run_here, worker_count
-
-R = TypeVar("R")
 
 STDIN = "-"
-CHUNK_BYTES = 1_000_000
-_FILE_COST = 1000  # opening a file takes as long as parsing this many bytes
 _UNREAD = {
     ending: what
     for endings, what in {
@@ -156,21 +150,8 @@ def named_file(given: str) -> InputFile:
     path = Path(given)
     status, location = path.stat(), str(path.absolute())
     is_stream = not stat.S_ISREG(status.st_mode) or location.startswith(("/dev/fd/", "/dev/stdin"))
-    return InputFile(
-        shown(given), location, status.st_size, "", shown(path.parent), None, is_stream
-    )
-
-
-def map_files(
-    task: Callable[[list[InputFile]], R], files: list[InputFile], workers: int | None
-) -> Iterator[tuple[list[InputFile], R | CrashError]]:
-    """Run a task over chunks of files, in order: in a pool, or in this process if they are few."""
-    size = sum(file.size for file in files)
-    chunks = chunked(files, lambda file: file.size + _FILE_COST, CHUNK_BYTES)
-    # Standard input and named pipes, which claim no size, are open in this process alone.
-    if size <= SMALL_JOB or any(not file.size and not file.inner for file in files):
-        return run_here(task, chunks)
-    return run(task, chunks, worker_count(workers))
+    project = shown(path.parent)
+    return InputFile(shown(given), location, status.st_size, project=project, is_stream=is_stream)
 
 
 def _in_archive(path: Path, wanted: Callable[[str], bool], on_skip: OnSkip) -> Iterator[InputFile]:
@@ -216,7 +197,8 @@ def _in_folder(
                 continue
             if rules and rules.ignores(entry.name, is_folder=is_folder):
                 on_skip(Skip(label, None, IGNORED))
-            elif entry.is_symlink() or getattr(entry, "is_junction", bool)():  # Windows' kind
+            # A junction is a link on Windows, which Python tells from a folder since 3.12.
+            elif entry.is_symlink() or getattr(entry, "is_junction", lambda: False)():
                 on_skip(Skip(label, None, LINK))
             elif is_folder:
                 found.append((inner + "/", rules and rules.below(entry.name), project))

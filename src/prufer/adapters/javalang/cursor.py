@@ -24,7 +24,7 @@ MAX_DEPTH = 10_000
 _FRAMES_A_RULE = 7  # at most
 _SHALLOW = 80  # rules that fit in Python's usual limit of 1,000 frames
 _DEEP = threading.Lock()
-_TOKENS_A_LOOK = 1000  # between two looks at the clock
+_TOKENS_A_LOOK = 1000  # tokens that are read between two checks of the time limit
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Node])
 

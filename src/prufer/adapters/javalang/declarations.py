@@ -60,7 +60,7 @@ class Declarations(Statements):
 
     @rule
     def _initializer(self) -> Node:
-        # javalang gives no node, so that the statements of all initializers run together.
+        # javalang has no node for an initializer, and would merge the statements of all of them.
         static = self.try_accept("static")
         node = tree.BlockStatement(statements=self.parse_block())
         node.modifiers = {"static"} if static else None

@@ -27,8 +27,8 @@ _QUOTED = re.compile(
         | '(?:[^'\\\n\r]|\\[btnfrs"'\\]|\\[0-7]{1,3})' """,
     re.VERBOSE,
 )
-# Whatever is no token still matches, so that the parser meets the first fault first. Each ">" of
-# a shift is a token, as javalang expects. The last token is empty.
+# Text that is no token matches too, so that errors are reported in the order of the source. Each
+# ">" of a shift is a token of its own, as javalang expects. The last token is empty.
 _TOKEN = re.compile(
     rf"""(?:\s+|//[^\n\r]*|/\*.*?\*/|\x1a\Z)*+
     ( [A-Za-z_$\x80-\U0010ffff](?:[\w$]+|[^\s\0-\x7f])*+
@@ -109,7 +109,7 @@ class Lexed:
 
     def __init__(self, text: str, lexicon: Lexicon) -> None:
         self._escapes: list[int] = []  # where each Unicode escape's character is in `_plain`
-        self._shifts = [0]  # how much longer the text is, up to there
+        self._shifts = [0]  # how much longer the source is than `_plain`, up to each escape
         self._plain = _ESCAPE.sub(self._unescape, text) if "\\u" in text else text
         self.words: list[str] = [*_TOKEN.findall(self._plain), "", ""]
         self.tokens = list(map(lexicon.__getitem__, self.words))
