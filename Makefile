@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# These run a second time, with kernels that check every index.
+KERNEL_TESTS := tests/codec tests/trees tests/schemes tests/adapters tests/corpus/test_copies.py
 
 .PHONY: demo test bench
 
@@ -13,6 +15,7 @@ test: .venv/installed-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest -q
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q $(KERNEL_TESTS)
 
 bench: .venv/installed-test
 	$(BIN)/python benchmarks/speed.py --publish \

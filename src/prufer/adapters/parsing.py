@@ -112,9 +112,10 @@ def parse_batch(
     size = sum([len(source) for source, _ in items])
     if workers > 1 and not all(record.can_be_pickled for record in {item[1] for item in items}):
         workers = 1
+    share = max(size // (6 * workers), _CHUNK // 20) if workers > 1 else size + 1
     results = map_chunks(
         partial(_parse_chunk, unit=unit, settings=settings),
-        chunked(items, lambda item: len(item[0]), _CHUNK // min(workers, 4)),
+        chunked(items, lambda item: len(item[0]), min(_CHUNK, share)),
         workers,
         size=size,
         isolate=False,

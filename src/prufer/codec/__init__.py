@@ -21,9 +21,13 @@ __all__ = ["decode", "decode_batch", "encode", "encode_batch", "random_tree", "r
 
 
 def encode(edges: ArrayLike) -> Longs:
-    """Give the ``(n-2,)`` code of ``(n-1, 2)`` edges, which may have any order and direction.
+    """Give the Prüfer code of a tree on the labels 0 to n-1, as n-2 labels, in linear time.
 
-    A tree of one or two nodes has an empty code.
+    ``edges`` are n-1 pairs of labels, in any order and direction. A tree of one or two nodes has an
+    empty code. Edges that are no tree raise `TreeError`, which names the first bad one.
+
+    >>> encode([(0, 1), (2, 1), (1, 3)])
+    array([1, 1])
     """
     array = faults.integers(edges, "edges")
     if array.shape == (0,):
@@ -39,7 +43,11 @@ def encode(edges: ArrayLike) -> Longs:
 def decode(sequence: ArrayLike, *, n: int | None = None) -> Longs:
     """Give the ``(n-1, 2)`` edges of a code, as (leaf, neighbour) in the order of removal.
 
-    The empty code stands for the tree of two nodes, or with ``n=1`` for the lone node.
+    The empty code stands for the tree of two nodes, or with ``n=1`` for the lone node. A label
+    that is not between 0 and n-1 raises `TreeError`.
+
+    >>> decode([1, 1]).tolist()
+    [[0, 1], [2, 1], [1, 3]]
     """
     code = faults.integers(sequence, "a code")
     if code.ndim != 1:
@@ -51,7 +59,13 @@ def decode(sequence: ArrayLike, *, n: int | None = None) -> Longs:
 
 
 def encode_batch(edges: ArrayLike) -> Longs:
-    """Give the ``(k, n-2)`` codes of ``k`` trees of one size, from ``(k, n-1, 2)`` edges."""
+    """Give the ``(k, n-2)`` codes of ``k`` trees of one size, from ``(k, n-1, 2)`` edges.
+
+    Edges that are no tree raise `TreeError`, which names their index.
+
+    >>> encode_batch([[(0, 1), (1, 2)], [(0, 2), (1, 2)]]).tolist()
+    [[1], [2]]
+    """
     array = faults.integers(edges, "edges")
     if array.ndim != 3 or array.shape[2] != 2:
         raise TreeError(f"a batch of edges must have the shape (k, n-1, 2), not {array.shape}")
@@ -62,7 +76,13 @@ def encode_batch(edges: ArrayLike) -> Longs:
 
 
 def decode_batch(sequences: ArrayLike, *, n: int | None = None) -> Longs:
-    """Give the ``(k, n-1, 2)`` edges of ``(k, n-2)`` codes: the inverse of `encode_batch`."""
+    """Give the ``(k, n-1, 2)`` edges of ``(k, n-2)`` codes: the inverse of `encode_batch`.
+
+    ``n`` and the errors are as for `decode`.
+
+    >>> decode_batch([[1], [2]]).tolist()
+    [[[0, 1], [1, 2]], [[0, 2], [1, 2]]]
+    """
     codes = faults.integers(sequences, "codes")
     if codes.ndim != 2:
         raise TreeError(f"a batch of codes must have the shape (k, n-2), not {codes.shape}")
@@ -73,13 +93,23 @@ def decode_batch(sequences: ArrayLike, *, n: int | None = None) -> Longs:
 
 
 def random_tree(n: int, *, seed: int | np.random.Generator | None = None) -> Longs:
-    """Give the edges of a tree drawn uniformly from all labelled trees of ``n`` nodes."""
+    """Give the edges of a tree drawn uniformly from all labelled trees of ``n`` nodes.
+
+    ``seed`` is a number or a NumPy generator. An ``n`` below 1 raises `OptionError`.
+
+    >>> random_tree(5, seed=0).shape
+    (4, 2)
+    """
     edges: Longs = random_trees(1, n, seed=seed)[0]
     return edges
 
 
 def random_trees(k: int, n: int, *, seed: int | np.random.Generator | None = None) -> Longs:
-    """Give the ``(k, n-1, 2)`` edges of ``k`` independent draws of `random_tree`."""
+    """Give the ``(k, n-1, 2)`` edges of ``k`` independent draws of `random_tree`.
+
+    >>> random_trees(3, 5, seed=0).shape
+    (3, 4, 2)
+    """
     if n < 1 or k < 0:
         raise OptionError(f"n must be at least 1 and k at least 0, not n={n} and k={k}")
     return decode_batch(np.random.default_rng(seed).integers(n, size=(k, max(n - 2, 0))), n=n)

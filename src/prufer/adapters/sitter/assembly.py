@@ -20,7 +20,7 @@ def assembled(
     pool, starts = np.empty(size + spellings.size, np.uint8), np.empty(most + 2, np.int64)
     offsets, ids = np.empty(trees + 1, np.int64), np.empty((3, len(rows)), np.int32)
     end = _assemble(rows, data, spellings, id_of_name, table, pool, starts, offsets, ids)
-    strings = str(pool.data[: end - 1], "utf-8").split("\0") if end else ()
+    strings = pool[: end - 1].tobytes().decode().split("\0") if end else ()
     return offsets, ids[0], ids[1], ids[2], tuple(strings)
 
 

@@ -40,7 +40,7 @@ class SitterBuilder:
         self._latest: Document | None = None
         self._count = 0
         self._origins: list[tuple[int, int, Source | None]] = []
-        """For spans: each source's first tree, its offset in `_data`, and the source itself."""
+        """For spans: each source's first tree, its offset in `_data`, and itself unless plain."""
         self._hidden_kinds: dict[str, int] = {}
         self._calls: list[list[str]] = []
 
@@ -187,13 +187,16 @@ class SitterBuilder:
 
     def _spans(self, offsets: Longs, rows: Ints) -> Ints:
         """Turn the rows' offsets in `_data` into characters of each source as it was given."""
-        spans = rows[:, START : END + 1].copy()
-        bounds = offsets[[*(origin[0] for origin in self._origins), self._count]].tolist()
-        for (_, base, source), first, last in zip(self._origins, bounds, bounds[1:], strict=False):
-            own = spans[first:last]
-            own -= base
-            if source and self.settings.concrete:
-                own[:] = source.given_characters(own)
-            elif source:
-                own[:] = source.as_given(source.in_characters(own))
+        firsts, bases = np.array([(0, 0), *(origin[:2] for origin in self._origins)], np.int32)[
+            1:
+        ].T
+        bounds = np.append(offsets[firsts], len(rows))
+        spans: Ints = rows[:, START : END + 1] - np.repeat(bases, np.diff(bounds))[:, None]
+        for i, (_, _, source) in enumerate(self._origins):
+            if source:
+                own = spans[bounds[i] : bounds[i + 1]]
+                if self.settings.concrete:
+                    own[:] = source.given_characters(own)
+                else:
+                    own[:] = source.as_given(source.in_characters(own))
         return spans

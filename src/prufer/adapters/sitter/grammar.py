@@ -16,9 +16,8 @@ Shorts = NDArray[np.int16]
 
 # A kind's roles in the kernels, as bits. A TOKEN has no text, and a COMMENT may stand between a
 # function and its decorators.
-TOKEN, COMMENT, STRING_ROLE, INTERPOLATION, FUNCTION, LEADING, DIRECTIVE = (
-    1 << i for i in range(7)
-)
+TOKEN, PUNCTUATION, COMMENT, STRING_ROLE = 1, 2, 4, 8
+INTERPOLATION, FUNCTION, LEADING, DIRECTIVE = 16, 32, 64, 128
 DROPPED, LONE = -1, -2
 """In place of a name: the node is dropped, or kept only where it separates nothing."""
 
@@ -102,6 +101,7 @@ class Grammar:
         roles = np.full((count, 2), (0, -1), np.int16)
         for role, ids in (
             (TOKEN, [] if keep == "everything" else self._bare),
+            (PUNCTUATION, self.tokens(language.punctuation)),
             (COMMENT, list(self.comments)),
             (STRING_ROLE, self.named(language.strings)),
             (INTERPOLATION, self.named(language.interpolations)),

@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from math import inf
 
 import tree_sitter
@@ -23,12 +24,12 @@ def parse_guarded(
     data: bytes,
     old: tree_sitter.Tree | None = None,
     spent: float = 0.0,
-    span: tree_sitter.Range | None = None,
+    span: tree_sitter.Range | Sequence[tree_sitter.Range] = (),
 ) -> tree_sitter.Tree:
     """Parse UTF-8, or raise `LimitError`.
 
     `old` is an edited tree whose parts may be used again, and `spent` the seconds of the source's
-    time limit that earlier parses have taken. With a `span`, only that part of the data is read.
+    time limit that earlier parses have taken. With a `span`, or several, only that much is read.
     """
     if language.check and not span:
         language.check(data)
@@ -38,9 +39,10 @@ def parse_guarded(
         parser = idle.pop()
     except IndexError:
         parser = tree_sitter.Parser(language.load())
-    size = span.end_byte - span.start_byte if span else len(data)
+    size = len(data)
     if span:
-        parser.included_ranges = [span]
+        parser.included_ranges = parts = [span] if isinstance(span, tree_sitter.Range) else [*span]
+        size = sum(part.end_byte - part.start_byte for part in parts)
     if size <= _PIECE and settings.timeout is None and not spent:
         tree = parser.parse(data, old) if old else parser.parse(data)
     else:

@@ -14,6 +14,7 @@ from prufer.adapters.sitter.grammar import (
     INTERPOLATION,
     LEADING,
     LONE,
+    PUNCTUATION,
     STRING_ROLE,
     TOKEN,
     Shorts,
@@ -92,15 +93,15 @@ def _shape(visits: Ints, roles: Shorts, names: Shorts, rows: Ints, stack: Ints) 
 
 @lean_kernel
 def _separates(visits: Ints, roles: Shorts, token: int) -> bool:
-    """Say whether a token has more after it in its parent than its like or a closing token."""
+    """Say whether a token is followed in its parent by more than punctuation or a closing token."""
     tokens = 0
     for i in range(token + 1, len(visits)):
-        kind = visits[i, KIND]
-        if visits[i, DEPTH] < visits[token, DEPTH] or (kind == visits[token, KIND] and not tokens):
+        role = roles[visits[i, KIND], 0] if visits[i, KIND] < len(roles) else COMMENT
+        if visits[i, DEPTH] < visits[token, DEPTH] or (role & PUNCTUATION and not tokens):
             break
-        if kind < len(roles) and not roles[kind, 0] & COMMENT:
+        if not role & COMMENT:
             tokens += 1
-            if tokens > 1 or not roles[kind, 0] & TOKEN:
+            if tokens > 1 or not role & TOKEN:
                 return True
     return False
 
