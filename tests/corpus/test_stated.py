@@ -59,6 +59,11 @@ def test_rows_go_where_a_field_says(field):
     assert sizes(build("all.jsonl")) == (8, 0, 2)
 
 
+def test_a_field_that_names_no_split_hides_none_that_does():
+    table("all.jsonl", pairs([0], partition="2019", split="train") + pairs([1], set="test"))
+    assert sizes(build("all.jsonl")) == (1, 0, 1)
+
+
 def test_a_field_and_a_name_that_disagree_hold_the_row_out():
     table("in/train.jsonl", pairs([0]) + pairs([1], split="test"))
     table("in/test.jsonl", pairs([2], split="train"))

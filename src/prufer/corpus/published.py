@@ -110,9 +110,12 @@ class Importer:
 
     def _table(self, file: InputFile, split: str | None) -> Iterator[Example | Skip]:
         columns = self._columns()
-        values: dict[
-            bool, str
-        ] = {}  # a value of the split field that is known, and one that is not
+        if file.path.lower().endswith(".parquet"):
+            # Read one column of code, since the further copies that many have are slow to read.
+            first: Any = next(read_rows(file, None, columns["code"]), (0, {}))[1]
+            present = [name for name in columns["code"] if name in first]
+            columns = {**columns, "code": present[:1] or columns["code"]}
+        values: dict[bool, str] = {}  # a split's name that is known, and one that is not
         for line, row in read_rows(file, self.encoding, list(chain(*columns.values()))):
             if isinstance(row, FormatError):
                 yield Skip.of(file.path, row, line)
@@ -125,7 +128,8 @@ class Importer:
                 yield Skip(file.path, line, "no such column", detail)
             else:
                 fields = {field: _text(row, names) for field, names in columns.items()}
-                value = "" if self.resplit else fields["split"]
+                stated = (_text(row, [name]) for name in columns["split"] if name in row)
+                value = "" if self.resplit else next(filter(split_in, stated), fields["split"])
                 if value:
                     values[split_in(value) is not None] = value
                 if len(values) > 1:
