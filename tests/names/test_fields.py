@@ -105,6 +105,11 @@ def test_macros_lose_no_field_and_add_none(template):
     assert typed(source, "cpp") == {"first": "bool", "second": "HANDLE", "third": "BOOL"}
 
 
+def test_a_section_after_a_macro_is_no_bit_field():
+    source = "class A {\n Q_OBJECT\n\npublic:\n A();\n char a[/* any */];\n};"
+    assert typed(source, "cpp") == {"a": "char[ ]"}
+
+
 def test_both_branches_of_a_conditional_count():
     source = "struct A {\n#ifdef X\n int a;\n#else\n long b;\n#endif\n};"
     assert typed(source, "c") == {"a": "int", "b": "long"}

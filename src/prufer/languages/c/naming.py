@@ -1,14 +1,16 @@
 """How C programs declare and name their fields."""
 
-import re
-
 from tree_sitter import Node
 
 from prufer.languages.habits import Declarator, Habits
+from prufer.languages.patterns import pattern
 
 # When this follows a word that the grammar took for a name, the word was a macro or a type.
-_GOES_ON = re.compile(rb"\s++(?:[a-z~]|\w++\s*+\(\))")
-_WIDTH = re.compile(rb"\s*:\s*(\d{1,3})\b")
+_GOES_ON = pattern(rb"\s++(?:[a-z~]|\w++\s*+\(\))")
+# After a macro such as `Q_OBJECT`, the grammar can read `public: Widget();` as a bit-field.
+_SECTION = pattern(rb"(?:public|protected|private|signals)\s*:\s*+\D")
+_COMMENT = pattern(rb"/\*(?s:.*?)(?:\*/|\Z)|//.*")
+_WIDTH = pattern(rb"\s*:\s*(\d{1,3})\b")
 
 
 def _read_declarator(whole: Node, data: bytes) -> Declarator | None:
@@ -24,9 +26,11 @@ def _read_declarator(whole: Node, data: bytes) -> Declarator | None:
         return None
     if node.type != "type_identifier" and _GOES_ON.match(data, node.end_byte):
         return None
+    if _SECTION.match(data, node.start_byte):
+        return None
     around = data[whole.start_byte : node.start_byte] + data[node.end_byte : whole.end_byte]
     width = _WIDTH.match(data, node.end_byte)
-    suffix = " ".join(around.decode(errors="replace").split())
+    suffix = " ".join(_COMMENT.sub(b" ", around).decode(errors="replace").split())
     return Declarator(node, suffix, int(width[1]) if width else None)
 
 

@@ -1,24 +1,13 @@
 """How Python programs declare and name their attributes."""
 
-import re
-
 from tree_sitter import Node
 
 from prufer.languages.habits import Habits, TextOf
+from prufer.languages.patterns import pattern
 
-_CLASS = re.compile(r"(\w+\.)*(_*[A-Z]\w*|bool|int|float|str|bytes|list|tuple|dict|\w*set|deque)")
-_MAKES_CALLABLE = re.compile(r"(\w+\.)*(partial|partialmethod|property|staticmethod|classmethod)")
-
-
-def _type_of_value(value: Node, text_of: TextOf) -> str | None:
-    while value.type == "assignment" and (right := value.child_by_field_name("right")):
-        value = right  # `a = b = 0`
-    called = text_of(value.child_by_field_name("function"))
-    if _MAKES_CALLABLE.fullmatch(called):
-        return "Callable"
-    return called if _CLASS.fullmatch(called) else _LITERALS.get(value.type)
-
-
+_CLASS = pattern(r"(\w+\.)*(_*[A-Z]\w*|bool|int|float|str|bytes|list|tuple|dict|\w*set|deque)")
+_MAKES_CALLABLE = pattern(r"(\w+\.)*(partial|partialmethod|property|staticmethod|classmethod)")
+_LONGEST_CHAIN = 8  # following each link of a longer one would take quadratic time
 _LITERALS = {
     **dict.fromkeys(["true", "false", "not_operator", "comparison_operator"], "bool"),
     **dict.fromkeys(["list", "list_comprehension"], "list"),
@@ -26,6 +15,17 @@ _LITERALS = {
     **dict.fromkeys(["set", "set_comprehension"], "set"),
     **{"integer": "int", "float": "float", "string": "str", "tuple": "tuple", "lambda": "Callable"},
 }
+
+
+def _type_of_value(value: Node, text_of: TextOf) -> str | None:
+    for _ in range(_LONGEST_CHAIN):  # the value of `a = b = 0` is an assignment
+        if value.type == "assignment":
+            value = value.child_by_field_name("right") or value
+    called = text_of(value.child_by_field_name("function"))
+    if _MAKES_CALLABLE.fullmatch(called):
+        return "Callable"
+    return called if _CLASS.fullmatch(called) else _LITERALS.get(value.type)
+
 
 HABITS = Habits(
     package=__package__,
