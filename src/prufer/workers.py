@@ -1,6 +1,5 @@
 """Running a task over chunks of work: in this process, or in others, some of which may die."""
 
-import multiprocessing
 import os
 import signal
 import threading
@@ -89,12 +88,18 @@ def map_chunks(
     workers = 1 if small and workers is None else worker_count(workers)
     if executor:
         yield from _map_on(executor.submit, task, chunks, workers, on_crash)
-    # A daemon, such as a DataLoader's worker, may not start processes.
-    elif small or (workers == 1 and not isolate) or multiprocessing.current_process().daemon:
+    elif small or (workers == 1 and not isolate) or _is_daemon():
         yield from ((chunk, task(chunk)) for chunk in chunks)
     else:
         with _borrowed_pool(workers) as pool:
             yield from _map_on(pool.submit, task, chunks, workers, on_crash)
+
+
+def _is_daemon() -> bool:
+    """A daemon, such as a DataLoader's worker, may not start processes."""
+    from multiprocessing import current_process
+
+    return current_process().daemon
 
 
 def _map_on(
@@ -151,19 +156,23 @@ class _Pool:
     """
 
     def __init__(self, workers: int) -> None:
+        from multiprocessing import Pipe
+
         self.workers = workers
         # Nothing is ever sent. The workers' end closes when this process ends, even by SIGKILL.
-        self._lifeline = multiprocessing.Pipe(duplex=False)
+        self._lifeline = Pipe(duplex=False)
         self._executor = self._started()
 
     def _started(self) -> Any:
+        from multiprocessing import get_context
+
         from loky import ProcessPoolExecutor
 
         if may_fork():
             # Without a timeout no worker is replaced, so nothing forks once there are threads.
             return ProcessPoolExecutor(
                 self.workers,
-                context=multiprocessing.get_context("fork"),
+                context=get_context("fork"),
                 initializer=_start_worker,
                 initargs=self._lifeline,
             )

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,14 +14,21 @@ from prufer.files import check_output
 
 @click.command("decode")
 @click.argument("path", metavar="FILE")
-@click.option("--column", default="lossless", show_default=True, help="The tokens' name in a row.")
+@click.option(
+    "--column",
+    metavar="NAME",
+    help="The field to decode. [default: lossless, or ids with --tokenizer]",
+)
+@click.option("--tokenizer", type=Path, metavar="FILE", help="Decode the ids that this one gave.")
+@click.option("--text", is_flag=True, help="Give the source of rows from encode --concrete.")
 @click.option("--output", "-o", type=Path, metavar="FILE", help="A .jsonl file.")
 @options.encoding
-def command(path: str, column: str, output: Path | None, encoding: str | None) -> None:
+def command(path: str, output: Path | None, **given: Any) -> None:
     """Turn lossless token rows back into trees.
 
     FILE is JSON Lines, Parquet, or - for standard input. Each tree is written as one line of JSON,
-    with its place, parents, kinds and texts; `prufer encode` reads such lines.
+    with its place, parents, kinds and texts; `prufer encode` reads such lines. With --text, a
+    line has the place and the text.
     """
     from prufer.cli.tally import Tally
     from prufer.inputs.sources import named_file
@@ -29,12 +37,12 @@ def command(path: str, column: str, output: Path | None, encoding: str | None) -
 
     if is_parquet(output):
         raise OptionError("trees are written as JSON Lines; give -o a .jsonl file")
-    check_output(output, [path])
+    check_output(output, [path, given["tokenizer"]])
     tally = Tally()
 
     def lines() -> Iterator[bytes]:
         line = b""
-        for line in decode_rows(named_file(path), column, encoding, tally):
+        for line in decode_rows(named_file(path), tally, **given):
             yield line
         tally.close()
         if not line:

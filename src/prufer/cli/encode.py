@@ -25,6 +25,13 @@ from prufer.files import check_output
 )
 @click.option("--unit", type=click.Choice(["file", "function"]), default="file", show_default=True)
 @options.spelling
+@click.option(
+    "--tokenizer",
+    type=Path,
+    metavar="FILE",
+    help="Write the ids that this tokenizer gives. Without -s, write no tokens.",
+)
+@options.concrete
 @click.option("--output", "-o", type=Path, metavar="FILE", help="A .jsonl or .parquet file.")
 @options.together(
     options.verbose, options.language, options.workers, options.gitignore, options.parsing
@@ -48,13 +55,14 @@ def command(
     from prufer.rows.jobs import encoded_rows, spared
 
     finish: Any = unchanged if is_parquet(output) else json_lines
-    check_output(output, paths, source_endings(given["language"]))
+    check_output(output, [*paths, given["tokenizer"]], source_endings(given["language"]))
     tally, fruitful = Tally(verbose=verbose), set()
 
     def parts() -> Iterator[Any]:
         with progress("Encoding", quiet=not output and sys.stdout.isatty()) as report:
-            wanted = schemes or "lossless"
-            for rows in encoded_rows(paths, wanted, finish, tally, progress=report, **given):
+            for rows in encoded_rows(
+                paths, schemes or None, finish, tally, progress=report, **given
+            ):
                 fruitful.update(rows.paths)
                 yield rows.data
         tally.close()

@@ -35,6 +35,9 @@ gitignore = click.option(
     default=True,
     help="Leave out what .gitignore names. [default: on]",
 )
+concrete = click.option(
+    "--concrete", is_flag=True, help="Keep comments and layout, so that trees give the source back."
+)
 verbose = click.option("--verbose", "-v", is_flag=True, help="Name every input that is skipped.")
 
 

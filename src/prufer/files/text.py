@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -93,8 +94,9 @@ def _text_blocks(stream: IO[bytes], encoding: str | None) -> Iterator[str]:
 
 
 def _detected(data: bytes) -> str:
-    if data.isascii():
-        return "ascii"
+    with suppress(UnicodeError):  # chardet would agree, but takes a fifth as long as parsing
+        data.decode()
+        return "utf-8"
     import chardet
 
     # Among all encodings, chardet takes Windows-1252 code with a few accents for a DOS code page.

@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from prufer.errors import OptionError
+from prufer.files import PathLike
 from prufer.schemes import Sequences, encode_batch
 from prufer.schemes.catalogue import find_scheme
 from prufer.schemes.layout import Options, Scheme
 from prufer.schemes.syntactic import LEAVES
 from prufer.trees import Forest
+
+if TYPE_CHECKING:
+    from prufer.schemes.bpe.tokenizer import Tokenizer
 
 # The columns that come from the parser beside the tree. "shape" is "tokens" with placeholders.
 _FLAT = ("tokens", "api", "shape")
@@ -17,7 +21,15 @@ _FLAT = ("tokens", "api", "shape")
 
 @dataclass(frozen=True)
 class Column:
-    """``scheme`` is a scheme's name, ``tokens`` or ``api``; ``options`` are `prufer.encode`'s."""
+    """A column of token lists in rows or in a dataset.
+
+    ``name`` is the field that holds it. ``scheme`` is a scheme's name, or in a dataset ``tokens``
+    (the source's own) or ``api`` (the names that it calls). ``options`` are those of
+    `prufer.encode`. An unknown scheme or option raises `OptionError`.
+
+    >>> Column("ast", "sbt", {"labels": "kind"}) == Column.from_text("ast=sbt,labels=kind")
+    True
+    """
 
     name: str
     scheme: str
@@ -75,6 +87,23 @@ class Column:
 
     def _scheme(self) -> Scheme:
         return LEAVES._replace(name=self.scheme) if self.is_flat else find_scheme(self.scheme)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class IdsColumn(Column):
+    """The ids that a tokenizer gives."""
+
+    tokenizer: "Tokenizer"
+
+    def encode(self, forest: Forest) -> Sequences:
+        return self.tokenizer.encode_batch(forest)
+
+
+def load_tokenizer(given: "Tokenizer | PathLike") -> "Tokenizer":
+    """Give a tokenizer, or the one in a file. Its package is imported only when it is needed."""
+    from prufer.schemes.bpe.tokenizer import Tokenizer
+
+    return given if isinstance(given, Tokenizer) else Tokenizer.load(given)
 
 
 SHAPE = Column("_shape", "shape")

@@ -4,7 +4,8 @@ import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain, starmap
+from dataclasses import dataclass
+from itertools import chain, pairwise, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,12 +14,15 @@ import orjson
 from prufer.errors import FormatError, OptionError
 from prufer.files import written_whole
 from prufer.inputs.tables import VERSION_KEY
+from prufer.jit import Ints, Longs
 from prufer.schemes import Sequences
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 FORMAT_VERSION = 1
+IDS, TOKENIZER, CONCRETE = "ids", "tokenizer", "concrete"
+"""Fields that rows have only with ``--tokenizer``, or with ``--concrete``."""
 
 # JSON lets these stand raw, but terminals obey them and `str.splitlines` splits at some.
 _UNSAFE = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
@@ -44,13 +48,30 @@ class Place(NamedTuple):
         return self._replace(**stated)
 
 
+@dataclass(frozen=True)
+class IdLists:
+    """A list of numbers for each row, laid end to end."""
+
+    ids: Ints
+    offsets: Longs
+
+    def __iter__(self) -> Iterator[list[int]]:
+        return (self.ids[start:end].tolist() for start, end in pairwise(self.offsets))
+
+    def to_arrow(self) -> "pa.ListArray":
+        """Give the lists as one Arrow array."""
+        import pyarrow as pa
+
+        return pa.ListArray.from_arrays(self.offsets, self.ids)
+
+
 def json_line(row: Mapping[str, Any]) -> bytes:
     """Give a row as one line of JSON."""
     line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
     return line if line.isascii() else _UNSAFE.sub(lambda m: b"\\u%04x" % ord(m[0].decode()), line)
 
 
-def json_lines(places: Sequence[Place], batches: Mapping[str, Sequences]) -> bytes:
+def json_lines(places: Sequence[Place], batches: Mapping[str, Any]) -> bytes:
     """Give token rows as JSON Lines."""
     keys = (*Place._fields, *batches, VERSION_KEY)
     return b"".join(
@@ -60,8 +81,8 @@ def json_lines(places: Sequence[Place], batches: Mapping[str, Sequences]) -> byt
 
 
 def unchanged(
-    places: list[Place], batches: Mapping[str, Sequences]
-) -> tuple[list[Place], Mapping[str, Sequences]]:
+    places: list[Place], batches: Mapping[str, Any]
+) -> tuple[list[Place], Mapping[str, Any]]:
     """Keep rows as they are for `arrow_table`, so that workers need not load pyarrow."""
     return places, batches
 
@@ -75,7 +96,7 @@ def arrow_table(places: Sequence[Place], columns: Mapping[str, Any]) -> "pa.Tabl
         for i, field in enumerate(Place._fields)
     }
     for name, column in columns.items():
-        arrays[name] = column.to_arrow() if isinstance(column, Sequences) else column
+        arrays[name] = column.to_arrow() if isinstance(column, Sequences | IdLists) else column
     return pa.table(arrays)
 
 

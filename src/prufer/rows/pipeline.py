@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from prufer.adapters.parsing import add_functions, check_language
 from prufer.adapters.settings import ParseSettings, check_choice
@@ -18,7 +18,6 @@ from prufer.rows.batch import Batch, Trees
 from prufer.rows.columns import Column
 from prufer.rows.formats import Place
 from prufer.rows.plain import PLAIN_TREES, plain_trees
-from prufer.schemes import Sequences
 from prufer.schemes.context import context_lengths
 from prufer.trees import Forest
 from prufer.workers import chunked, worker_count
@@ -28,7 +27,7 @@ R = TypeVar("R")
 Unit = Callable[[Batch, InputFile, Source, Language], Iterator[Place | Skip]]
 """Adds a file's trees to a batch. It gives each one's place, and a skip for what it leaves out."""
 
-Finish = Callable[[list[Place], Mapping[str, Sequences]], R]
+Finish = Callable[[list[Place], Mapping[str, Any]], R]
 """Turns places and their columns into the form that is wanted, in the worker."""
 
 _CHUNK_NODES = 200_000

@@ -4,10 +4,20 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from prufer.errors import FormatError
+from prufer.files import PathLike
 from prufer.inputs.skips import OnSkip, skipping
 from prufer.inputs.sources import STDIN, InputFile
 from prufer.inputs.tables import VERSION_KEY, read_rows
-from prufer.rows.formats import FORMAT_VERSION, Place, check_row_version, json_line
+from prufer.rows.columns import load_tokenizer
+from prufer.rows.formats import (
+    CONCRETE,
+    FORMAT_VERSION,
+    IDS,
+    TOKENIZER,
+    Place,
+    check_row_version,
+    json_line,
+)
 from prufer.schemes import decode
 from prufer.trees import Tree
 
@@ -27,21 +37,45 @@ def plain_trees(
 
 
 def decode_rows(
-    file: InputFile, column: str, encoding: str | None, on_skip: OnSkip
+    file: InputFile,
+    on_skip: OnSkip,
+    *,
+    column: str | None = None,
+    tokenizer: PathLike | None = None,
+    text: bool = False,
+    encoding: str | None = None,
 ) -> Iterator[bytes]:
-    """Give the tree of each row's `lossless` tokens, with its place, as a line of JSON."""
+    """Give each row's place and its tree, or with ``text`` its source, as a line of JSON."""
+    loaded = load_tokenizer(tokenizer) if tokenizer else None
+    name = column or (IDS if loaded else "lossless")
+
+    def check(row: dict[str, Any]) -> None:
+        if name not in row:
+            hint = "pass --tokenizer" if TOKENIZER in row and not loaded else "see --column"
+            raise FormatError(f"the rows have no {name!r} to decode; {hint}")
+        # Rows from elsewhere, such as a model's output, need state neither of these fields.
+        if loaded and row.get(TOKENIZER) not in (None, loaded.fingerprint):
+            raise FormatError(
+                f"the ids are those of the tokenizer {row[TOKENIZER]!r:.40}, "
+                f"but {tokenizer} is {loaded.fingerprint!r}"
+            )
+        if text and row.get("language") and not row.get(CONCRETE):
+            raise FormatError("--text needs rows from encode --concrete; others lack the layout")
 
     def decoded(row: dict[str, Any]) -> Tree:
-        if not isinstance(row.get(column), list):
-            raise FormatError(f"the row has no list under {column!r}")
-        return decode(row[column])
+        check(row)
+        if not isinstance(row[name], list):
+            raise FormatError(f"the row has no list under {name!r}")
+        return loaded.decode(row[name]) if loaded else decode(row[name])
 
     with skipping(file.path, on_skip):
-        for i, (line, row) in enumerate(read_rows(file, encoding, [*Place._fields, column])):
-            if i == 0 and isinstance(row, dict) and column not in row:
-                raise FormatError(f"the rows have no {column!r} tokens; only lossless ones decode")
+        rows = read_rows(file, encoding, [*Place._fields, name, TOKENIZER, CONCRETE])
+        for i, (line, row) in enumerate(rows):
+            if i == 0 and isinstance(row, dict):
+                check(row)  # a wrong option is one error, not one for each row
             for place, tree in _tree_of(file, line, row, decoded, on_skip):
-                yield json_line(place._asdict() | tree.to_dict() | {VERSION_KEY: FORMAT_VERSION})
+                made = {"text": tree.to_text()} if text else tree.to_dict()
+                yield json_line(place._asdict() | made | {VERSION_KEY: FORMAT_VERSION})
 
 
 def _tree_of(
