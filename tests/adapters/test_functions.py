@@ -43,7 +43,7 @@ FOUND = {
         "class A { int B { get { return 1; } set { } } int C => 1; int D { get; } = 1; }": "B C",
         "class A { int this[int i] { get => i; } event E F { add { } remove { } } }": "this[] F",
         "interface A { int B { get; set; } int this[int i] { get; } event E F; }": "",
-        "class A {\n#if B\nint C() {}\n#elif D\nint E() {}\n#else\nint F() {}\n#endif\n}": "C E F",
+        "class A {\n#if B\nint C() {}\n#elif D\nint E() {}\n#else\nA() {}\n#endif\n}": "C E A",
     },
     "php": {
         "<?php class A { public $a = 1; public int $b { get => 1; } public $c { get; } }": "b",

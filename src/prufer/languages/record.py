@@ -5,20 +5,23 @@ import importlib
 import os
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import tree_sitter
 from tree_sitter import Node
 
-from prufer.languages.documenting import Docs
-from prufer.languages.habits import Habits
-from prufer.languages.mending import Mends, Span
 from prufer.languages.patterns import pattern
+
+if TYPE_CHECKING:
+    from prufer.languages.documenting import Docs
+    from prufer.languages.habits import Habits
+    from prufer.languages.mending import Mends
 
 TextOf = Callable[[Node], str]
 """Gives a node's text as the user wrote it. `Node.text` may be a mended one."""
 NameOf = Callable[[Node, Node | None, TextOf], str | None]
+FindSpans = Callable[[Node, TextOf], list[list[tuple[int, int]]]]
 _Entry = TypeVar("_Entry")
 
 
@@ -67,7 +70,37 @@ class Binding(NamedTuple):
     name: Node | str
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+def _imported(place: str) -> Any:
+    module, name = place.split(":")
+    return getattr(importlib.import_module(module), name)
+
+
+class _InFolder:
+    """A field that is imported from the record's folder on first use, unless it is given.
+
+    Every command imports all records, but few need more than one language's docs or mends.
+    """
+
+    def __init__(self, place: str, default: str) -> None:
+        self.place, self.default = place, default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, record: "Language | None", owner: type) -> Any:
+        if record is None:
+            return self
+        folder = record.folder
+        value = _imported(f"{folder}.{self.place}") if folder else _imported(self.default)()
+        vars(record)[self.name] = value
+        return value
+
+
+def _in_folder(place: str, default: str) -> Any:
+    return _InFolder(place, f"prufer.languages.{default}")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Language:
     """All that prufer knows of one language.
 
@@ -158,27 +191,40 @@ class Language:
     """Texts such as heredocs that may follow a function, each with the kind that announces it."""
     holders: str = ""
     """Statements around a function, above which its doc comment stands."""
-    unparsed: Mapping[str, Callable[[Node, TextOf], list[Span]]] = field(default_factory=dict)
+    unparsed: Mapping[str, FindSpans] = field(default_factory=dict)
     """Kinds whose code the grammar does not parse, such as macro calls.
 
-    Each has a hook that gives the spans of such a node that hold functions, to be parsed apart.
+    Each has a hook that gives the code to parse apart, if such a node holds functions. Each piece
+    of code is a list of spans, which are read as one text.
     """
     calls: str = ""
 
     check: Callable[[bytes], None] | None = None
     """Raises `LimitError` for a source that would crash the grammar."""
-    docs: Docs = field(default_factory=Docs)
-    mends: Mends = field(default_factory=Mends)
-    habits: Habits = field(default_factory=Habits)
+    folder: str | None = None
+    """The package whose ``docs.py``, ``mends.py`` and ``naming.py`` give the next three fields."""
+    docs: "Docs" = _in_folder("docs:DOCS", "documenting:Docs")  # noqa: RUF009
+    mends: "Mends" = _in_folder("mends:MENDS", "mending:Mends")  # noqa: RUF009
+    habits: "Habits" = _in_folder("naming:HABITS", "habits:Habits")  # noqa: RUF009
 
-    # Tables are cached for each record, and this makes a worker's copies of one record equal.
-    _identity: bytes = field(default_factory=lambda: os.urandom(16), init=False, repr=False)
+    def __post_init__(self) -> None:
+        for name in _IN_FOLDER:
+            if isinstance(vars(self)[name], _InFolder):
+                del vars(self)[name]
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Language) and self._identity == other._identity
+    def __repr__(self) -> str:
+        return f"<Language {self.name}>"
 
-    def __hash__(self) -> int:
-        return hash(self._identity)
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Tables are cached for each record, so a worker must get one object for all its copies.
+        if self not in _KEYS:
+            _RECORDS[_KEYS.setdefault(self, os.urandom(16))] = self
+        return _unpickled, (_KEYS[self], dict(vars(self)))
+
+    def relative(self, **changes: Any) -> "Language":
+        """Give the record of a related language, whose docs, mends and habits are its folder's."""
+        kept = (one.name for one in fields(self) if one.name not in _IN_FOLDER)
+        return Language(**{name: getattr(self, name) for name in kept} | changes)
 
     @property
     def can_be_pickled(self) -> bool:
@@ -193,5 +239,15 @@ class Language:
         if callable(self.grammar):
             loaded: tree_sitter.Language = self.grammar()
             return loaded
-        module, function = self.grammar.split(":")
-        return tree_sitter.Language(getattr(importlib.import_module(module), function)())
+        return tree_sitter.Language(_imported(self.grammar)())
+
+
+_IN_FOLDER = ("docs", "mends", "habits")
+_KEYS: dict[Language, bytes] = {}
+_RECORDS: dict[bytes, Language] = {}
+
+
+def _unpickled(key: bytes, values: dict[str, Any]) -> Language:
+    if key not in _RECORDS:
+        _KEYS[_RECORDS.setdefault(key, Language(**values))] = key
+    return _RECORDS[key]

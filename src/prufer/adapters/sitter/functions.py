@@ -79,6 +79,10 @@ def functions_in(document: Document) -> list[Function]:
     roots = [document.root]
     while roots:
         roots += search.below(roots.pop())
+    if search.faulty and not document.settings.keep_errors:
+        # `errors_outside` sees only the document's own tree, so these stand for what they hide.
+        faults = list(_faults(search.faulty, search.found))
+        search.found += [Function("", fault, [fault], fault.byte_range) for fault in faults]
     return sorted(search.found, key=attrgetter("node.start_byte"))
 
 
@@ -88,6 +92,8 @@ class _Search:
     def __init__(self, document: Document) -> None:
         self.document, self.kinds = document, _Kinds(document.language)
         self.found: list[Function] = []
+        self.faulty: list[Node] = []
+        """The roots of what was parsed apart and has an error."""
         # What is nested is in the tree of each function around it, and may be parsed for each.
         self._nodes_left = max(_MAX_REPEATS * document.root.descendant_count, _ALWAYS_ALLOWED)
         self._bytes_left = max(_MAX_REPEATS * len(document.data), _ALWAYS_ALLOWED)
@@ -138,17 +144,14 @@ class _Search:
 
     def _parsed(self, node: Node) -> Iterator[Node]:
         """Parse the functions in a node that the grammar left unparsed, at their own offsets."""
-        document = self.document
-        for start, end in self.kinds.unparsed[node.kind_id](node, document.text):
-            self._spend(size=end - start)
-            span = Range(node.start_point, node.end_point, start, end)
-            root = parse_guarded(
-                document.language, document.settings, document.shown, span=span
-            ).root_node
-            if root.has_error:  # it stands for the function, which is then reported as faulty
-                self.found.append(Function("", root, [root], (start, end)))
-            else:
-                yield root
+        document, points = self.document, (node.start_point, node.end_point)
+        for spans in self.kinds.unparsed[node.kind_id](node, document.text):
+            self._spend(size=sum(end - start for start, end in spans))
+            ranges = [Range(*points, *span) for span in spans]
+            tree = parse_guarded(document.language, document.settings, document.shown, span=ranges)
+            if tree.root_node.has_error:
+                self.faulty.append(tree.root_node)
+            yield tree.root_node
 
     def _has_mark(self, node: Node) -> bool:
         return self.document.data.find(self.document.language.function_mark, *node.byte_range) >= 0
@@ -236,15 +239,19 @@ def has_body(document: Document, function: Function) -> bool:
 
 def errors_outside(document: Document, functions: list[Function]) -> Iterator[ParseError]:
     """Describe the syntax errors that lie in no function, and so may have hidden one."""
-    inside = {part.id for function in functions for part in function.parts}
-    stack = [document.root] if document.root.has_error else []
+    return map(document.error_at, _faults([document.root], functions))
+
+
+def _faults(roots: list[Node], functions: list[Function]) -> Iterator[Node]:
+    stack = [root for root in roots if root.has_error]
+    inside = {part.id for function in functions for part in function.parts} if stack else ()
     reported = -1  # a truncated file lacks several braces at one place
     while stack:
         node = stack.pop()
         faulty = [child for child in node.children if child.has_error]
         if node.is_error or not faulty:
             if node.start_byte != reported:
-                yield document.error_at(node)
+                yield node
             reported = node.start_byte
         else:
             stack += [child for child in reversed(faulty) if child.id not in inside]

@@ -1,9 +1,6 @@
 """C."""
 
-from prufer.languages.c.docs import DOCS
 from prufer.languages.c.functions import name_of
-from prufer.languages.c.mends import MENDS
-from prufer.languages.c.naming import HABITS
 from prufer.languages.record import Language, each
 
 C = Language(
@@ -29,7 +26,5 @@ C = Language(
     )
     | each("parenthesized_declarator reference_declarator dependent_name", "-1")
     | {"call_expression": "function", "field_expression": "field", "attributed_declarator": "0"},
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )

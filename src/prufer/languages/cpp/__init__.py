@@ -2,12 +2,8 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from prufer.languages.c import C
-from prufer.languages.cpp.docs import DOCS
-from prufer.languages.cpp.mends import MENDS
-from prufer.languages.cpp.naming import HABITS
 from prufer.languages.record import BARE, Claim, each, in_class
 
 _COMMENT_OR_STRING = re.compile(r'//.*|/\*(?s:.*?)(?:\*/|\Z)|"(?:\\.|[^"\\\n])*+"?')
@@ -25,8 +21,7 @@ def _is_cpp(text: str, parses_as: Callable[[str], bool]) -> bool:
     return not parses_as("c") and parses_as("cpp")
 
 
-CPP = replace(
-    C,
+CPP = C.relative(
     name="cpp",
     endings=".cpp .cc .cxx .c++ .hpp .hh .hxx .h++ .tcc .ipp .inl",
     aliases="c++",
@@ -39,7 +34,5 @@ CPP = replace(
     renamed={("function_declarator", "field_identifier"): "identifier"},
     heads="template_declaration",
     holders="linkage_specification friend_declaration",
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )

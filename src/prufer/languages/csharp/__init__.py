@@ -2,10 +2,6 @@
 
 from tree_sitter import Node
 
-from prufer.languages.csharp.docs import DOCS
-from prufer.languages.csharp.mends import MENDS
-from prufer.languages.csharp.naming import HABITS
-from prufer.languages.mending import Span
 from prufer.languages.patterns import pattern
 from prufer.languages.record import BARE, Language, TextOf, each, in_class
 
@@ -21,13 +17,15 @@ def _name_of(member: Node, name: Node | None, text_of: TextOf) -> str | None:
     return text_of(name) if name else "this[]"
 
 
-def _else_branch(branch: Node, text_of: TextOf) -> list[Span]:
-    """Give the code of an ``#else`` among members. The grammar makes one token of it."""
-    if not branch.parent or branch.parent.type not in ("declaration_list", "compilation_unit"):
-        return []
+def _else_branch(branch: Node, text_of: TextOf) -> list[list[tuple[int, int]]]:
+    """Give the members in an ``#else``, which the grammar makes one token, inside their class."""
     directive, _, code = text_of(branch).partition("\n")
-    start = branch.start_byte + len(directive.encode()) + 1
-    return [(start, branch.end_byte)] if _BODY.search(code) else []
+    body = branch.parent if _BODY.search(code) else None
+    members = branch.start_byte + len(directive.encode()), branch.end_byte
+    if body and body.type == "declaration_list" and body.parent and body.end_byte > members[1]:
+        head = body.parent.start_byte, body.start_byte + 1
+        return [[head, members, (body.end_byte - 1, body.end_byte)]]
+    return [[members]] if body and body.type == "compilation_unit" else []
 
 
 CSHARP = Language(
@@ -68,7 +66,5 @@ CSHARP = Language(
         "operator_declaration": "operator",
         "conversion_operator_declaration": "type",
     },
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )

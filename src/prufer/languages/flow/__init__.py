@@ -1,9 +1,7 @@
 """Flow: JavaScript with type annotations, which is read with the grammar of TSX."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from prufer.languages.flow.mends import MENDS
 from prufer.languages.javascript import JAVASCRIPT
 from prufer.languages.patterns import pattern
 from prufer.languages.record import Claim
@@ -19,11 +17,9 @@ def _is_flow(text: str, parses_as: Callable[[str], bool]) -> bool:
     return bool(head and _PRAGMA.search(head[0])) and not parses_as(JAVASCRIPT.name)
 
 
-FLOW = replace(
-    TSX,
+FLOW = TSX.relative(
     name="flow",
     endings="",
     claim=Claim(JAVASCRIPT.endings, _is_flow),
-    docs=JAVASCRIPT.docs,
-    mends=MENDS,
+    folder=__package__,
 )

@@ -1,9 +1,6 @@
 """Go."""
 
-from prufer.languages.go.docs import DOCS
 from prufer.languages.go.functions import binding
-from prufer.languages.go.mends import MENDS
-from prufer.languages.go.naming import HABITS
 from prufer.languages.record import Language, Wrapper, each
 
 GO = Language(
@@ -26,7 +23,5 @@ GO = Language(
     holders="var_declaration expression_statement",
     calls="call_expression",
     name_fields={"call_expression": "function", "selector_expression": "field"},
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )

@@ -2,9 +2,6 @@
 
 import re
 
-from prufer.languages.java.docs import DOCS
-from prufer.languages.java.mends import MENDS
-from prufer.languages.java.naming import HABITS
 from prufer.languages.record import BARE, Language, Wrapper, each, in_class
 
 JAVA = Language(
@@ -35,7 +32,5 @@ JAVA = Language(
     unmarked="program enum_body_declarations",
     bodies="block constructor_body",
     calls="method_invocation",
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )

@@ -1,9 +1,6 @@
 """JavaScript."""
 
-from prufer.languages.javascript.docs import DOCS
 from prufer.languages.javascript.functions import binding
-from prufer.languages.javascript.mends import MENDS
-from prufer.languages.javascript.naming import HABITS
 from prufer.languages.record import BARE, Language, each, in_class
 
 JAVASCRIPT = Language(
@@ -33,7 +30,5 @@ JAVASCRIPT = Language(
     " variable_declarator assignment_expression pair",
     calls="call_expression",
     name_fields={"call_expression": "function", "member_expression": "property"},
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )

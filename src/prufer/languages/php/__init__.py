@@ -3,9 +3,6 @@
 from tree_sitter import Node
 
 from prufer.languages.patterns import pattern
-from prufer.languages.php.docs import DOCS
-from prufer.languages.php.mends import MENDS
-from prufer.languages.php.naming import HABITS
 from prufer.languages.record import Language, TextOf, Wrapper
 
 
@@ -52,7 +49,5 @@ PHP = Language(
     calls="function_call_expression member_call_expression nullsafe_member_call_expression"
     " scoped_call_expression",
     name_fields={"function_call_expression": "function", "qualified_name": "-1"},
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )

@@ -3,9 +3,6 @@
 import re
 
 from prufer.errors import LimitError
-from prufer.languages.python.docs import DOCS
-from prufer.languages.python.mends import MENDS
-from prufer.languages.python.naming import HABITS
 from prufer.languages.record import Language, each
 
 # The grammar's scanner overruns its buffer at 511 levels, and from 384 on inside nested f-strings.
@@ -41,7 +38,5 @@ PYTHON = Language(
     calls="call",
     name_fields={"call": "function", "attribute": "attribute"},
     check=_check_indentation,
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )

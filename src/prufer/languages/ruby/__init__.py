@@ -1,9 +1,6 @@
 """Ruby."""
 
 from prufer.languages.record import Language, each
-from prufer.languages.ruby.docs import DOCS
-from prufer.languages.ruby.mends import MENDS
-from prufer.languages.ruby.naming import HABITS
 
 RUBY = Language(
     name="ruby",
@@ -25,7 +22,5 @@ RUBY = Language(
     holders="argument_list call",  # private def ...
     calls="call",
     name_fields={"call": "method", "setter": ""},
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )

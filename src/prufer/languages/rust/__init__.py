@@ -1,10 +1,7 @@
 """Rust."""
 
 from prufer.languages.record import Language, each
-from prufer.languages.rust.docs import DOCS
 from prufer.languages.rust.functions import functions_in_macro
-from prufer.languages.rust.mends import MENDS
-from prufer.languages.rust.naming import HABITS
 
 RUST = Language(
     name="rust",
@@ -28,7 +25,5 @@ RUST = Language(
     calls="call_expression macro_invocation",
     name_fields=each("call_expression generic_function", "function")
     | {"field_expression": "field", "macro_invocation": "macro"},
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )

@@ -2,7 +2,6 @@
 
 from tree_sitter import Node
 
-from prufer.languages.mending import Span
 from prufer.languages.patterns import pattern
 from prufer.languages.record import TextOf
 
@@ -11,7 +10,7 @@ _QUOTING = pattern(r"(?:\w+::)*(?:macro_rules|stringify|\w*quote\w*)")
 _QUALIFIERS = ("pub", "default", "const", "async", "unsafe", "safe", "extern")
 
 
-def functions_in_macro(call: Node, text_of: TextOf) -> list[Span]:
+def functions_in_macro(call: Node, text_of: TextOf) -> list[list[tuple[int, int]]]:
     """Give the span of each outermost function in a macro call."""
     found = []
     stack = [] if call.has_error else [call]  # an error there is reported already
@@ -30,7 +29,7 @@ def functions_in_macro(call: Node, text_of: TextOf) -> list[Span]:
                 if not _is_quoted(tokens, i, text_of):
                     stack.append(token)
             elif token.children[0].type == "{" and not _is_argument(tokens, i):
-                found.append((start.start_byte, token.end_byte))
+                found.append([(start.start_byte, token.end_byte)])
                 start = None
     return found
 

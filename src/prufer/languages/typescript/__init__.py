@@ -1,15 +1,9 @@
 """TypeScript."""
 
-from dataclasses import replace
-
 from prufer.languages.javascript import JAVASCRIPT
 from prufer.languages.record import each
-from prufer.languages.typescript.docs import DOCS
-from prufer.languages.typescript.mends import MENDS
-from prufer.languages.typescript.naming import HABITS
 
-TYPESCRIPT = replace(
-    JAVASCRIPT,
+TYPESCRIPT = JAVASCRIPT.relative(
     name="typescript",
     endings=".ts .mts .cts",
     aliases="ts",
@@ -17,13 +11,10 @@ TYPESCRIPT = replace(
     atoms=JAVASCRIPT.atoms + " type_identifier",
     implied={**JAVASCRIPT.implied, **each("type_arguments type_parameters", "< >")},
     leading="decorator",
-    docs=DOCS,
-    mends=MENDS,
-    habits=HABITS,
+    folder=__package__,
 )
 
-TSX = replace(
-    TYPESCRIPT,
+TSX = TYPESCRIPT.relative(
     name="tsx",
     aliases="",
     endings=".tsx",
