@@ -60,7 +60,7 @@ PHP = """<?php
 class Bin {
     const LIMIT = 3;
     private ?bool $full = null, $open;
-    /** @var int[]|null The sizes. */
+    /** @var array<int, Size>|null The sizes. */
     protected $sizes;
     public static $count = 0;
     var $plain;
@@ -110,7 +110,11 @@ def found(source, language):
             "size:number #open:boolean full:boolean limit:number sealed:boolean|undefined "
             "seen:Set a: b: arrow:string",
         ),
-        ("php", PHP, "full:?bool open:?bool sizes:int[]|null count:int plain: lid:Lid name:string"),
+        (
+            "php",
+            PHP,
+            "full:?bool open:?bool sizes:array<int,Size>|null count:int plain: lid:Lid name:string",
+        ),
         ("ruby", RUBY, "size:Integer lid: count:Integer full:Boolean items:Array lock:Mutex a: b:"),
     ],
 )
@@ -142,6 +146,8 @@ CLASSES = {
         ("python", "def f(self, x): self.interesting = x", 3, None),
         ("python", "interesting: list[Item]", 3, "interesting_items"),
         ("python", "interesting: Generic[Item]", 3, None),
+        ("python", "deleted: bool\n    def f(self, a): self.deleted = a.deleted", 4, "is_deleted"),
+        ("python", "seen: set\n    def visit_FunctionDef(self): pass", 3, "seen_items"),
         ("python", "create_mp4: int", 1, "created_mp4"),
         ("javascript", "deleted = false", 4, "isDeleted"),
         ("javascript", "f(x) { this._interesting = [x]; }", 3, "_interestingItems"),

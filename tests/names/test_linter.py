@@ -79,3 +79,9 @@ def test_a_common_first_word_is_no_preamble(word):
     rests = "Total Date Number Owner Size Name Title Kind Year Selected"
     members = "".join(f"int {word}{rest};" for rest in rests.split())
     assert check(f"class A {{ {members} }}", "java", select=[2, 3]) == []
+
+
+def test_a_preamble_may_be_the_noun_that_a_verb_modifies():
+    source = "class Editor:\n    sql_create_column = ''\n    zq_create_column = ''\n"
+    findings = Linter(preambles=["sql", "zq"]).check(source, "python")
+    assert [finding.suggestion for finding in findings] == ["zq_created_column"]

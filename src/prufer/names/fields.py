@@ -32,6 +32,8 @@ class _Draft:
     declared: str | None = None
     is_exempt: bool = False
     is_assigned: bool = False
+    is_copy: bool = False
+    """Whether it is assigned another object's field of its name: `self.send = socket.send`."""
     value_types: list[str] = field(default_factory=list)
 
 
@@ -77,9 +79,8 @@ class _Survey:
                 self._members[owner].add(name)
             draft.declared = draft.declared or declared
             draft.is_exempt |= is_exempt or "exempt" in found
-            # `self.send = socket.send` keeps a name that another class chose, often for a method.
-            value = self._reader.text(found.get("value")) if is_assigned else ""
-            draft.is_exempt |= value.endswith("." + name.strip("_"))
+            value = self._reader.text(found.get("value"))
+            draft.is_copy |= is_assigned and value.endswith("." + name.strip("_"))
             if not draft.declared and (written := self._type_of_value(owner, found)):
                 draft.value_types.append(written)
 
@@ -123,15 +124,17 @@ class _Survey:
             _, newline, rest = source.data[offset:start].rpartition(b"\n")
             column = (0 if newline else column) + len(rest.decode(errors="ignore"))
             offset = start
+            written, kind = self._type_and_kind(draft)
             yield Field(
                 draft.name,
-                *self._type_and_kind(draft),
+                written,
+                kind,
                 path,
                 source.line(offset),
                 column + 1,
                 self._language.name,
                 draft.owner.name if draft.owner else "",
-                draft.is_exempt,
+                draft.is_exempt or (draft.is_copy and kind == "unknown"),  # often a method
                 draft.bits,
                 self._language.habits,
                 neighbours[draft.owner],

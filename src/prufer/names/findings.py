@@ -25,7 +25,9 @@ class Neighbours:
     def snake_case_lead(self) -> int:
         """How many more of the names are in snake_case than in camelCase."""
         names = [name for name in self.own if not name[:1].isupper()]
-        return sum(bool(_SNAKE.search(name)) - bool(_CAMEL.search(name)) for name in names)
+        # A name such as `visit_FunctionDef` only quotes one in another style.
+        camel = [name for name in names if _CAMEL.search(name) and "_" not in name[2:-1]]
+        return sum(bool(_SNAKE.search(name)) for name in names) - len(camel)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ HABITS = Habits(
     sigils="$",
     comment_marks="// /* #",
     declares_types=False,
-    documented_type=r"@var\s+(?:\$\w+\s+)?([^\s*$]+)",
+    documented_type=r"@var\s+(?:\$\w+\s+)?((?:[^\s*$<]|<[^*$]*>)+)",
     literal_types={
         "boolean": "bool",
         "integer": "int",

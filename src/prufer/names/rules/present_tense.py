@@ -67,7 +67,7 @@ def _present_verb(name: Name) -> str | None:
     if len(last) < 2 or first in ("expires", "will"):
         return None  # `rotateX` and `expiresAt` are idioms
     type_words = name.type_words
-    nouns = {words[1], last, last.removesuffix("s")}
+    nouns = {words[1], last, last.removesuffix("s"), name.prefix.strip("_").lower()}
     if first in type_words or type_words & _ACTING_TYPES or nouns & _NAMED_FOR_ACTIONS:
         return None
     may_be_flag = bool(field.habits.flag_types) and field.kind == "integer"
