@@ -5,8 +5,10 @@ from types import SimpleNamespace
 import pytest
 import torch
 
-from prufer.models import Settings, loop, optimizers, train
+from prufer.metrics import score
+from prufer.models import Settings, Summarizer, loop, optimizers, train
 from prufer.models.tensors import read_tensors
+from prufer.models.training import read_summaries
 
 
 @pytest.fixture
@@ -67,3 +69,11 @@ def test_the_time_left_is_told_within_an_epoch(shares, dataset, tmp_path):
         "epoch 1, step 3 of 16: about 0:00:13 left in this epoch, and 0:00:22 of training in all",
         "epoch 2, step 7 of 16: about 0:00:02 left in this epoch, and 0:00:02 of training in all",
     ]
+
+
+def test_validation_can_keep_to_a_sample(dataset, small, tmp_path):
+    settings = small(epochs=1, validation_examples=8)
+    [row] = train(dataset.path, tmp_path, model="lexical", settings=settings).log
+    found = Summarizer(tmp_path, beam=1).predict(dataset, "validation")
+    expected = score(found[::4], read_summaries(dataset, "validation")[::4])["s_bleu"]
+    assert row["validation_s_bleu"] == pytest.approx(expected) and expected > 0

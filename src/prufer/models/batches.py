@@ -1,7 +1,7 @@
 """Examples as arrays of ids, and padded batches of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -77,6 +77,15 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.inputs[0].lengths)
+
+    def take(self, rows: Longs) -> "Examples":
+        """Give the examples at ``rows`` alone."""
+
+        def part(column: Encoded) -> Encoded:
+            return replace(column, starts=column.starts[rows], lengths=column.lengths[rows])
+
+        summaries = part(self.summaries) if self.summaries else None
+        return replace(self, inputs=list(map(part, self.inputs)), summaries=summaries)
 
     def batch(self, rows: Longs, device: torch.device) -> Batch:
         """Give the examples at ``rows`` as padded tensors."""

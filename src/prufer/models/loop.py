@@ -76,7 +76,10 @@ class Loop:
 
     def run(self, training: Examples, validation: Examples, references: list[str]) -> Position:
         """Train to the end, and leave the best weights in the network."""
-        at = self.at
+        at, count = self.at, len(validation)
+        if 0 < (wanted := self.settings.validation_examples) < count:
+            rows = np.arange(wanted) * count // wanted
+            validation, references = validation.take(rows), [references[row] for row in rows]
         while not self._is_done():
             row = {"epoch": len(at.log) + 1, **self._epoch(training)}
             row |= self._validate(validation, references)

@@ -11,7 +11,7 @@ OPTIMIZERS = ("muon", "adamw", "sgd")
 HEADS = 4
 
 _MAY_BE_ZERO = (
-    *("epochs", "minutes", "patience"),
+    *("epochs", "minutes", "patience", "validation_examples"),
     *("dropout", "seed", "weight_decay", "length_penalty", "no_repeat"),
 )
 # These limits are far above any real use. They keep a typing error, or a strange run.json, from
@@ -62,6 +62,7 @@ class Settings:
     epochs: int = _UnlessTimed(12)
     minutes: float = 0.0
     patience: int = _UnlessTimed(3)
+    validation_examples: int = 0
     batch_size: int = 64
     optimizer: str = "muon"
     learning_rate: float = 0.0025
