@@ -17,7 +17,14 @@ def trees(
     kinds: st.SearchStrategy[str] = _STRINGS,
     texts: st.SearchStrategy[str | None] = _TEXTS,
 ) -> Tree:
-    """Draw a tree of any shape. Inner nodes may have texts too."""
+    """Draw a tree of any shape, with ``min_nodes`` to ``max_nodes`` nodes.
+
+    ``kinds`` and ``texts`` are the strategies for each node's labels. Inner nodes may have texts.
+
+    >>> from hypothesis import find
+    >>> len(find(trees(min_nodes=3), lambda tree: True))
+    3
+    """
     n = draw(st.integers(min_nodes, max_nodes))
     parents = [-1] + [node - draw(st.integers(1, node)) for node in range(1, n)]
     return Tree.from_parents(

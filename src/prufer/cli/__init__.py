@@ -13,6 +13,7 @@ from prufer.errors import OptionError, PruferError
 COMMANDS = (
     "encode",
     "decode",
+    "fit",
     "show",
     "dataset",
     "stats",

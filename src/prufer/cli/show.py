@@ -10,6 +10,7 @@ import click
 from prufer.cli import options
 from prufer.cli.console import note
 from prufer.errors import OptionError, PruferError, counted
+from prufer.files import check_output
 
 if TYPE_CHECKING:
     from prufer.inputs.skips import Skip
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
     from prufer.trees import Tree
 
     Found = Iterator[tuple[Place, Tree, str | None]]
-
-_PLAIN_TREES = (".json", ".jsonl", ".ndjson", ".jsonl.gz")
 
 
 @click.command("show")
@@ -47,7 +46,8 @@ _PLAIN_TREES = (".json", ".jsonl", ".ndjson", ".jsonl.gz")
     help="auto takes a source that is one function as a function.",
 )
 @click.option("--max-nodes", default=500, show_default=True, help="Draw this many nodes at most.")
-@options.together(options.spelling, options.language, options.parsing)
+@click.option("--fields", is_flag=True, help="Show each node's role in its parent.")
+@options.together(options.spelling, options.language, options.concrete, options.parsing)
 def command(
     path: str,
     output: Path | None,
@@ -68,14 +68,14 @@ def command(
 
     from prufer.draw import Drawing
     from prufer.inputs.sources import STDIN, named_file
+    from prufer.rows.plain import PLAIN_TREES
 
     if unit == "file" and (name or line):
         raise OptionError("--function and --line choose a function, so not with --unit file")
-    if output and output.resolve() == Path(path).resolve():
-        raise OptionError(f"{output} is the input, so it cannot be the output")
+    check_output(output, [path])
     file = named_file(path)
     spelling = {option: parsing.pop(option) for option in ("labels", "subtokens", "max_length")}
-    if not language and (path == STDIN or path.lower().endswith(_PLAIN_TREES)):
+    if not language and (path == STDIN or path.lower().endswith(PLAIN_TREES)):
         found = _plain_trees(file, parsing["encoding"])
     else:
         found = _syntax_trees(file, language, "function" if name or line else unit, parsing)

@@ -19,8 +19,13 @@ DEFAULT_SCHEMES = ("syntactic", "context", "lossless")
 class Drawing:
     """A tree with its integer Prüfer code and its tokens under some schemes.
 
-    ``str`` gives it as plain text, ``rich.print`` in colour, and a notebook as a picture.
+    ``str`` gives it as plain text, ``rich.print`` in colour, and a notebook as a picture. If the
+    tree was parsed with ``fields=True``, each node's field stands before its kind.
 
+    schemes:
+        The names of the schemes whose tokens are shown.
+    title:
+        A line to put above the drawing.
     source:
         The text from which the tree was parsed with ``spans=True``, to be shown with it.
     max_nodes:
@@ -28,6 +33,8 @@ class Drawing:
     options:
         Those of `prufer.encode`, each for the schemes that take it. ``max_length`` defaults to
         four times ``max_nodes``.
+
+    A wrong scheme or option, or a ``source`` that does not fit the tree, raises `OptionError`.
 
     >>> print(Drawing(Tree.from_nested(("sum", (("name", "x"),), "one")), ["sbt"]))
     0 sum          Prüfer code · 1 number
@@ -64,7 +71,12 @@ class Drawing:
         return page.page(self._view)
 
     def save(self, path: PathLike) -> None:
-        """Write the picture or the page, by the ending of ``path``."""
+        """Write the picture or the page, by the ending of ``path``.
+
+        An ending other than ``.svg`` and ``.html`` raises `OptionError`.
+
+        >>> Drawing(Tree.from_nested(("f", "x"))).save("tree.svg")
+        """
         ending = Path(path).suffix.lower()
         if ending not in (".svg", ".html"):
             raise OptionError(f"{path}: a drawing's name must end in .svg or .html")

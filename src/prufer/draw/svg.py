@@ -109,11 +109,11 @@ def _edge(x0: float, y0: int, x1: float, y1: int, colour: str) -> str:
 
 
 def _label(x: float, y: int, number: int, node: Node) -> str:
-    """Write the number and the kind, with the text below. What labels a leaf stands out."""
+    """Write the number, field and kind, with the text below. A leaf's label is bold."""
     style = "" if not node.is_leaf else "strong" if node.text is None else "small muted"
     return (
         f'<text x="{x:.1f}" y="{y + (15 if node.text is None else 14)}">'
-        f'<tspan class="small muted">{number} </tspan>'
+        f'<tspan class="small muted">{number} {escape(node.field)}</tspan>'
         f'<tspan class="{style}">{escape(node.kind)}</tspan></text>'
     ) + ("" if node.text is None else _text(x, y + 28, node.text, "strong"))
 
@@ -161,7 +161,7 @@ def _sequences(view: View, width: float) -> Block:
 
 def _box_width(number: int, node: Node) -> float:
     size = _SMALL if node.is_leaf and node.text is not None else _SIZE
-    first_line = _width(f"{number} ", _SMALL) + _width(node.kind, size)
+    first_line = _width(f"{number} {node.field}", _SMALL) + _width(node.kind, size)
     return max(first_line, _width(node.text or "", _SIZE)) + 14
 
 

@@ -39,7 +39,7 @@ def _tree(nodes: list[Node]) -> Iterator[Text]:
         elif node.depth > _DEEPEST:
             branch, guide = f"⋯ depth {node.depth}: ", ""
         guides[i] = above + guide
-        line = Text.assemble((f"{above}{branch}{i} ", "dim"))
+        line = Text.assemble((f"{above}{branch}{i} ", "dim"), (node.field, "italic"))
         if node.text is None:
             yield line.append(_word(node.kind), _style(node))
         else:
@@ -69,5 +69,5 @@ def _style(node: Node) -> str:
 
 
 def _word(text: str) -> str:
-    """Spaces part the tokens here, so those within a token, and an empty token, need a sign."""
+    """Show a space within a token, and an empty token, since spaces separate the tokens."""
     return text.replace(" ", "␣") or "∅"

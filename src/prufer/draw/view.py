@@ -32,7 +32,7 @@ HUES = (
 
 
 class Node(NamedTuple):
-    """A node. A leaf has its parent's hue, so that a `context` shows whose turn it is."""
+    """A node. A leaf has its parent's hue, which shows the node that a `context` token is for."""
 
     parent: int
     depth: int
@@ -41,6 +41,8 @@ class Node(NamedTuple):
     is_leaf: bool
     hue: int
     span: tuple[int, int] | None
+    field: str
+    """The node's role in its parent as it is written before the kind, such as "name: ", or ""."""
 
 
 class Token(NamedTuple):
@@ -51,7 +53,7 @@ class Token(NamedTuple):
 
 
 class Row(NamedTuple):
-    """A sequence, and its length in words."""
+    """A sequence, with its length written out, such as "12 tokens"."""
 
     name: str
     length: str
@@ -117,7 +119,7 @@ def shortened(text: str, width: int) -> str:
     >>> shortened("a\nb", 8), shortened("abcdefghij", 8)
     ('a\\nb', 'abcdefg…')
     """
-    shown = printable(text[: 4 * width])  # marks take no column, and there may be any number
+    shown = printable(text[: 4 * width])  # combining marks take no column, so bound their number
     if cell_len(shown) <= width and len(text) <= 4 * width:
         return shown
     return set_cell_size(shown, width - 1).rstrip() + "…"
@@ -126,6 +128,7 @@ def shortened(text: str, width: int) -> str:
 def _nodes(tree: Tree, count: int) -> list[Node]:
     nodes: list[Node] = []
     strings, spans, inner = tree.strings, tree.spans, 0
+    fields = tree.fields
     parents = tree.parents[: count + 1].tolist()
     for i, (parent, next_parent) in enumerate(pairwise([*parents, -1][: count + 1])):
         is_leaf, text = next_parent != i, tree.text_ids[i]
@@ -138,6 +141,7 @@ def _nodes(tree: Tree, count: int) -> list[Node]:
                 is_leaf,
                 nodes[parent].hue if is_leaf and i else inner % len(HUES),
                 None if spans is None else (int(spans[i, 0]), int(spans[i, 1])),
+                f"{shortened(field, 40)}: " if fields and (field := fields[i]) else "",
             )
         )
         inner += not is_leaf

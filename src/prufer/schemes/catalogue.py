@@ -18,7 +18,7 @@ from prufer.schemes.vocabulary import Vocabulary
 from prufer.schemes.xsbt import XSBT
 from prufer.trees import Forest, Tree
 from prufer.trees.nodes import Nodes
-from prufer.trees.strings import pick
+from prufer.trees.strings import looked_up
 
 SCHEMES: dict[str, Scheme] = {
     scheme.name: scheme
@@ -84,7 +84,7 @@ def encode(
     """
     scheme = find_scheme(scheme)
     spelled = spell(require_tree(tree), scheme, scheme.options(**options) if options else _DEFAULTS)
-    return list(pick(spelled.words, spelled.ids.tolist()))
+    return looked_up(spelled.words, spelled.ids)
 
 
 def encode_batch(

@@ -1,8 +1,9 @@
 """The paper's context sequence.
 
-For each entry of the Prüfer code in turn: that node's own text, if it has one, then the labels of
-its leaf children. Repeats stay; they are the weighting. A root that is not in the code has its
-turn first, and a lone node gives its label.
+Each entry of the Prüfer code gives its node a *turn*, in which that writes its own text, if it has
+one, and then the labels of its leaf children. A node with many children has many turns, and the
+paper uses these repeats as weights. A root that is not in the code has a turn before all others,
+and a tree of one node gives its label.
 """
 
 import numpy as np

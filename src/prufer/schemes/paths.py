@@ -8,7 +8,8 @@ Where there are more than `sample`, that many are drawn uniformly, by the seed a
 A kind may itself hold a bar. With `escape`, each ``|`` and ``%`` within a kind or a word is
 percent-encoded, so that `split_parts` can take a token apart again.
 
-There can be quadratically many, so they are counted, and only the drawn ones are looked up.
+The number of paths can grow with the square of the leaves. So they are first counted, and only the
+ones that are drawn are looked up.
 """
 
 from collections.abc import Iterable

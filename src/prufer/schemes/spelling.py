@@ -46,9 +46,9 @@ class Spelled(NamedTuple):
     offsets: Longs
     words: Sequence[str]
     nodes: Ints
-    all_used: bool
     distinct: bool
     """Whether it is certain that no word stands twice."""
+    all_used: bool = False
 
 
 def spell(trees: Nodes, scheme: Scheme, options: Options, *, nodes: bool = False) -> Spelled:
@@ -82,14 +82,12 @@ def spell(trees: Nodes, scheme: Scheme, options: Options, *, nodes: bool = False
         symbols = _renumber(ids, first + band * (_FIRST_MARK + len(marks)))
         # A scheme that takes no options is lossless, so its marks keep all tokens apart.
         written = _marked(symbols - first, literals, strings, marks)
-        return Spelled(ids, offsets, written, node_ids, all_used=True, distinct=not scheme.takes)
+        return Spelled(ids, offsets, written, node_ids, not scheme.takes, all_used=True)
     if options.escape:
         strings = tuple([join_parts([string], escape=True) for string in strings])
     if options.subtokens and not split:
         strings += trees.remember(_joined_words, options.escape)
-    return Spelled(
-        ids, offsets, (*literals, *strings), node_ids, all_used=False, distinct=not literals
-    )
+    return Spelled(ids, offsets, (*literals, *strings), node_ids, not literals)
 
 
 def lay_out(columns: Columns, scheme: Scheme, options: Options) -> Layout:

@@ -22,7 +22,7 @@ def _preorder(offsets: Longs, parents: Ints) -> Ints:
 
 @kernel
 def _breadth_first(offsets: Longs, all_parents: Ints) -> Ints:
-    """Sort the pre-order by depth, by counting."""
+    """Sort the slots of the pre-order by their depth, with a counting sort."""
     in_preorder = _preorder(offsets, all_parents)
     slots = np.empty(len(all_parents), np.int32)
     largest = 0

@@ -31,7 +31,16 @@ class Conversions(Nodes):
     def from_parents(
         cls, parents: ArrayLike, kinds: Iterable[str], texts: Iterable[str | None] | None = None
     ) -> Self:
-        """Build a tree from each node's parent, -1 for the root. Siblings are ordered by index."""
+        """Build a tree from each node's parent, -1 for the root. Siblings are ordered by index.
+
+        ``kinds`` and ``texts`` have an entry for each node, and a text may be None. Nodes are
+        numbered anew in pre-order, and `original_index` gives their numbers as given. Lists of
+        different lengths, or parents that make no tree, raise `TreeError`.
+
+        >>> from prufer import Tree
+        >>> Tree.from_parents([1, -1], ["name", "return"], ["x", None])
+        <Tree of 2 nodes: return(name='x')>
+        """
         array = integers(parents, "parents")
         if array.ndim != 1 or not array.size:
             raise TreeError(f"parents must be a flat list of at least one node, not {array.shape}")
@@ -57,7 +66,12 @@ class Conversions(Nodes):
         return cls.of(Columns(np.array([0, n]), renumbered, *labels, origins=order))
 
     def prufer_code(self) -> Longs:
-        """Give the classic Prüfer code of the tree's pre-order numbers."""
+        """Give the classic Prüfer code of the tree's pre-order numbers: n - 2 integers.
+
+        >>> from prufer import Tree
+        >>> Tree.from_nested(("a", ("b", "c"), "d")).prufer_code().tolist()
+        [1, 0]
+        """
         code = np.empty_like(self._columns.parents)
         return code[: kernels.write_prufer_code(self._columns.parents, code)].astype(np.int64)
 
@@ -65,12 +79,20 @@ class Conversions(Nodes):
     def from_prufer(
         cls, code: ArrayLike, kinds: Iterable[str], texts: Iterable[str | None] | None = None
     ) -> Self:
-        """Build the tree that has this code, rooted at node 0: the inverse of `prufer_code`."""
+        """Build the tree that has this code, rooted at node 0: the inverse of `prufer_code`.
+
+        ``kinds`` and ``texts`` are as in `from_parents`. A code that does not fit their number
+        raises `TreeError`.
+
+        >>> from prufer import Tree
+        >>> Tree.from_prufer([1, 0], "abcd")
+        <Tree of 4 nodes: a(b(c), d)>
+        """
         kinds = list(kinds)
         edges = codec.decode(code, n=len(kinds))
         parents = np.full(len(kinds), -1)
         parents[edges[:, 0]] = edges[:, 1]
-        # That hangs the tree from its last node, so turn round the path from there to node 0.
+        # That makes the last node the root, so reverse the path between it and node 0.
         node, below = 0, -1
         while node >= 0:
             above, parents[node] = int(parents[node]), below
@@ -81,7 +103,10 @@ class Conversions(Nodes):
     def from_object(
         cls, root: T, *, children: Callable[[T], Iterable[T]], label: Callable[[T], Label]
     ) -> Self:
-        """Build a tree from any objects. ``label`` gives a kind, or a kind and a text.
+        """Build a tree from any objects, starting at ``root``.
+
+        ``children`` gives an object's children, and ``label`` its kind, or its kind and text. An
+        object below itself, or a label of another type, raises `TreeError`.
 
         >>> import ast
         >>> from prufer import Tree
@@ -117,7 +142,7 @@ class Conversions(Nodes):
     def from_nested(cls, nested: Any) -> Self:
         """Build a tree from tuples or lists ``(label, *children)``. A bare kind is a leaf.
 
-        A label is a kind or a pair of kind and text.
+        A label is a kind or a pair of kind and text. Any other raises `TreeError`.
 
         >>> from prufer import Tree
         >>> Tree.from_nested(("return", (("name", "x"),), "semicolon"))
@@ -134,7 +159,12 @@ class Conversions(Nodes):
         )
 
     def to_nested(self) -> tuple[Any, ...]:
-        """Give tuples ``(label, *children)``: the inverse of `from_nested`."""
+        """Give tuples ``(label, *children)``: the inverse of `from_nested`.
+
+        >>> from prufer import Tree
+        >>> Tree.from_parents([-1, 0], ["return", "name"], [None, "x"]).to_nested()
+        ('return', (('name', 'x'),))
+        """
         children: list[list[Any]] = [
             [] for _ in range(len(self.parents) + 1)
         ]  # the last takes the root
@@ -147,7 +177,14 @@ class Conversions(Nodes):
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        """Build a tree from the lists ``parents``, ``kinds`` and, if there, ``texts``."""
+        """Build a tree from the lists ``parents``, ``kinds`` and, if there, ``texts``.
+
+        It is the inverse of `to_dict`, and has the errors of `from_parents`.
+
+        >>> from prufer import Tree
+        >>> Tree.from_dict({"parents": [-1, 0], "kinds": ["f", "x"]})
+        <Tree of 2 nodes: f(x)>
+        """
         if not isinstance(data, Mapping):
             raise TreeError(f"a tree is an object with parents and kinds, not {data!r:.40}")
         for key in ("parents", "kinds", "texts"):
@@ -158,7 +195,12 @@ class Conversions(Nodes):
         return cls.from_parents(data["parents"], data["kinds"], data.get("texts"))
 
     def to_dict(self) -> dict[str, list[Any]]:
-        """Give JSON-able data. It is flat, so that any JSON library can take any depth."""
+        """Give JSON-able data. It is flat, so that any JSON library can take any depth.
+
+        >>> from prufer import Tree
+        >>> Tree.from_nested(("f", "x")).to_dict()
+        {'parents': [-1, 0], 'kinds': ['f', 'x'], 'texts': [None, None]}
+        """
         return {"parents": self.parents.tolist(), "kinds": self.kinds, "texts": self.texts}
 
     @classmethod
@@ -167,7 +209,11 @@ class Conversions(Nodes):
 
         Directed edges point away from the root. In an undirected graph ``root`` defaults to the
         first node. Siblings and `original_index` follow the graph's order of nodes, and a node
-        without a kind takes its name.
+        without a kind takes its name. A graph that is no tree raises `TreeError`.
+
+        >>> import networkx, prufer
+        >>> prufer.Tree.from_networkx(networkx.path_graph("abc"), root="b")
+        <Tree of 3 nodes: b(a, c)>
         """
         import networkx as nx
 
@@ -189,13 +235,16 @@ class Conversions(Nodes):
         )
 
     def to_networkx(self) -> Any:
-        """Give a ``DiGraph`` on the pre-order numbers, with ``kind`` and ``text`` attributes."""
+        """Give a ``DiGraph`` on the pre-order numbers, with ``kind`` and ``text`` attributes.
+
+        >>> from prufer import Tree
+        >>> list(Tree.from_nested(("f", "x")).to_networkx().edges)
+        [(0, 1)]
+        """
         import networkx as nx
 
         graph = nx.DiGraph()
         for node, (kind, text) in enumerate(zip(self.kinds, self.texts, strict=True)):
             graph.add_node(node, kind=kind, text=text)
-        graph.add_edges_from(
-            zip(self.parents[1:].tolist(), range(1, len(self.parents)), strict=True)
-        )
+        graph.add_edges_from(self.edges().T.tolist())
         return graph

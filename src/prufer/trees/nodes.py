@@ -12,6 +12,7 @@ from prufer.errors import OptionError
 from prufer.jit import Ints, Longs
 from prufer.trees import editing, structure
 from prufer.trees.columns import Columns, origins_of
+from prufer.trees.strings import looked_up
 
 T = TypeVar("T")
 Number = TypeVar("Number", np.int32, np.int64)
@@ -228,8 +229,7 @@ class Nodes:
 
 def _spelled(ids: Ints, strings: tuple[str, ...]) -> list[Any]:
     """Give the string of each id, and None for -1."""
-    spelled: list[Any] = np.array([*strings, None], object).take(ids).tolist()
-    return spelled
+    return looked_up((*strings, None), ids)
 
 
 def _read_only(column: NDArray[Number]) -> NDArray[Number]:

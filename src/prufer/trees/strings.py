@@ -22,6 +22,12 @@ def pick(items: Sequence[T], indices: list[int]) -> tuple[T, ...]:
     return tuple([items[i] for i in indices])
 
 
+def looked_up(strings: Sequence[str | None], ids: Ints) -> list[Any]:
+    """Give the string of each id. With more ids than strings, this is faster than `pick`."""
+    found: list[Any] = np.fromiter(strings, object, len(strings)).take(ids).tolist()
+    return found
+
+
 def intern(strings: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
     """Give the distinct strings by first appearance, and each string's index among them."""
     index: dict[str, int] = {}
