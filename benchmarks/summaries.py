@@ -14,7 +14,7 @@ from pathlib import Path
 from prufer.corpus import Column, build_dataset
 from prufer.files import to_text
 
-MOST_LINES_ABOVE, LINES_INSIDE = 200, 6
+MOST_LINES_ABOVE, LINES_INSIDE = 200, 12
 
 
 def surroundings(row):

@@ -149,6 +149,7 @@ UNDOCUMENTED = [
     ("c", "/* For the shelf. */\nint f(void);\nint g(void);\n\nint f(void) {}"),
     ("c", "/**\n * Kiln::fired:\n *\n * A signal.\n */\nint f(void) {}"),
     ("c", "/* kiln.c - the kiln. */\nint f(void) {}"),
+    ("cpp", "//\n// Kiln settings\n//\nint f() {}"),
     ("cpp", "// static\nint A::f() {}"),
     ("cpp", "/// Fires.\nint f(char);\nint f(int a) {}"),
     ("cpp", "struct A {\n/// Fires.\nint f();\n};\nint B::f() {}"),

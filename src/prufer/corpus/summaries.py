@@ -46,6 +46,7 @@ _CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udff
 _LETTER = re.compile(r"[^\W\d_]")
 _NO_SUMMARY = re.compile(
     r"(?:TODO|FIXME|XXX|HACK|BUG)\b|(?:Deprecated|MARK):|https?://\S++$"
+    r"|(?i:ignore|internal|private|deprecated|inheritdoc)\.?$"
     # The title of a part of the file, such as "Private helper functions":
     r"|(?i:(?:(?:public|private|protected|static|internal|helper|utility|class|instance"
     r"|local) ){0,3}"

@@ -36,16 +36,19 @@ _PARAGRAPH_END = pattern(
     r"|(?<=:\n)[ \t]*+(?:[-*]|1\.) )",
     re.MULTILINE,
 )
-# Authors often end a sentence with its line alone. These words have a capital only at a start.
+# Authors often end a sentence with its line alone. Some words have a capital only at the start of
+# one. Any other capital starts one if the line above was broken before it was full.
 _NEW_SENTENCE = pattern(
-    r"\n[ \t]*+(?=(?:Returns?|Use[sd]?|See|The|If) |E\.g\.|https?://|(?:Th(?:is|ese|ere)|Its?|An?"
+    r"\n[ \t]*+(?:(?:Returns?|Use[sd]?|See|The|If) |E\.g\.|https?://|(?:Th(?:is|ese|ere)|Its?|An?"
     r"|We|You|When|Since|For|In|On|By|Otherwise|Only|Also|All|No|Not|Note|Should|Must|Will|Can|May"
     r"|Do|Does|Useful|Call(?:s|ed|er)|Throws|Raises|Defaults|Assumes|Expects|Requires|Accepts"
-    r"|Takes|Allows|Based|Please)[ ,']++[^A-Z])"
+    r"|Takes|Allows|Based|Please)[ ,']++[^A-Z]|return (?:true|false|0|-1) (?:if|on|when) "
+    r"|(?P<word>[A-Z][a-z]++ )(?=(?P<rest>[a-z].*+)))"
 )
 _UNFINISHED = pattern(
-    r"(?:[,:(=/\"'-]|\b(?:an?|the|of|to|in|on|by|for|from|with|and|or|as|at|is|if|than|see|per"
-    r"|named|called))\s*+\Z"
+    r"(?:[,:;(=/\"'-]|<\w++>|\b(?:an?|the|of|to|in|on|by|for|from|with|and|or|as|at|is|if"
+    r"|than|see|per"
+    r"|named|called|given|that|which|whether|when|then|we|will|should|must|may|can))\s*+\Z"
 )
 _BROKEN_WORD = pattern(r"-(?<=[a-z]-)\n[ \t]*+(?!(?:and|or|to) )(?=[a-z])")
 
@@ -88,9 +91,16 @@ def first_paragraph(text: str, end: re.Pattern[str] | None = None) -> str:
     text = _PARAGRAPH_END.split(_PREAMBLE.split(text, 1)[1], 1)[0]
     if end and (match := end.search(text)):
         text = text[: match.start()]
-    if (line := _NEW_SENTENCE.search(text)) and text[(at := line.start()) - 1] != ".":
-        text = text if _UNFINISHED.search(text, max(at - 20, 0), at) else text[:at]
+    if (line := _NEW_SENTENCE.search(text)) and _starts_sentence(text, line):
+        text = text[: line.start()]
     return _BROKEN_WORD.sub("-", text) if "-\n" in text else text
+
+
+def _starts_sentence(text: str, line: re.Match[str]) -> bool:
+    above = text[: line.start()].rpartition("\n")[2].strip()
+    if " " not in above or above[-1] == "." or _UNFINISHED.search(above, max(len(above) - 10, 0)):
+        return False
+    return not line["word"] or len(above) < len(line["rest"])
 
 
 def without_html(text: str) -> str:

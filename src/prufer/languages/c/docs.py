@@ -57,13 +57,13 @@ _FOREIGN = pattern(
     # The head of a file, which starts with the file's name:
     rb"|\A[^\w@\\]*+[\w-]++\.(?:[ch]|cc|[ch]pp)(?: ++-|:|$)"
     # Code that is commented out:
-    rb"|\A/[/*]\s*+(?:# ?(?:include|define|if|endif)"
+    rb"|\A/[/*]\s*+(?:# ?(?:include|define|if|endif)|.*#include [<\"]"
     rb"|(?:.*(?:[{(](?<!@\{)|[;{] ?\})|\}|[^()=\n]*+.+;) *+(?:\*/)?$)"
     # A plain comment that only points elsewhere, or states a condition:
     rb"|\A/[/*](?![/*!])\W*+(?:[Ss]ee \S++\W*+\Z|(?:REQUIRES|PRE|Precondition):)"
-    # A plain comment of one word, or the title of a part of the file:
-    rb"|\A/[/*] *+(?:[\w:]++|(?:\w++ ){1,2}(?i:functions|methods|routines|helpers|api|interface"
-    rb"|implementation|operations|callbacks|handlers|[gs]etters|stuff|support)):? *+(?:\*/)?\Z",
+    # A plain comment that is a title: one or two words with no stop, or three such as these.
+    rb"|\A/[/*](?![/*!])[\s/*]*+(?:[\w:]++(?: \w++)?|(?:\w++ ){2}(?i:functions|methods|routines"
+    rb"|helpers|api|interface|implementation|operations|callbacks|handlers|stuff)):?[\s/*]*+\Z",
     re.MULTILINE,
 )
 _BETWEEN = pattern(rb"# *+(?:pragma|if|ifdef|ifndef|undef|line)\b.*+\Z|[A-Z_][A-Z0-9_]{3,}+\Z")

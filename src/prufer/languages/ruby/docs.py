@@ -32,6 +32,7 @@ _HIDDEN = pattern(
     re.MULTILINE,
 )
 _DESCRIPTION = pattern(r"\A\s*+=(?s:.*?)^ ?=++ Description$", re.MULTILINE)
+_STATUS = pattern(r"\A(?:Public|Internal|Private|Protected|Deprecated): ++")  # as TomDoc writes it
 _SECTION = pattern(r"^[ \t]*+(?:@[a-z!]|=++ ?\w|\(see \S+\)$|\{include:|\w++:: )", re.MULTILINE)
 _CODE_SPAN = pattern(r"(?<![\w+])\+([^\s+]++)\+(?!\w)|\{((?:[A-Z#]|::)[\w:#.?!=]*+)\}(?!\[)")
 _LINK = pattern(r"\{([^{}]++)\}\[[^\[\]]++\]|\[(?:rdoc-ref|https?):[^\[\]]*+\]|\\(?=[A-Z#])")
@@ -40,7 +41,7 @@ _LINK = pattern(r"\{([^{}]++)\}\[[^\[\]]++\]|\[(?:rdoc-ref|https?):[^\[\]]*+\]|\
 def _opening(doc: str) -> str:
     """Give the first paragraph of an RDoc or YARD comment, past any calling sequences."""
     text = _DESCRIPTION.sub("", _HIDDEN.sub("", uncommented(doc)))
-    text = first_paragraph(text, _SECTION)
+    text = _STATUS.sub("", first_paragraph(text, _SECTION))
     text = _CODE_SPAN.sub(lambda code: literal(code[1] or code[2]), without_code_spans(text))
     return without_html(without_emphasis(_LINK.sub(r"\1", text)))
 
