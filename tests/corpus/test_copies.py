@@ -7,6 +7,7 @@ from building import build, method, rows, sizes, table, write
 
 from prufer.corpus import Filters, creation
 from prufer.corpus.copies import NearCopies, sketched
+from prufer.corpus.splits import DUPLICATE, TRAIN, plan
 from prufer.schemes import Sequences
 
 
@@ -114,3 +115,16 @@ def test_layout_counts_only_where_it_changes_the_tree(language, first, second, l
     codes = [first, second, like_the_first]
     table("train.jsonl", [{"code": code, "summary": "Does."} for code in codes])
     assert [row["code"] for row in rows(build("train.jsonl", language=language))] == codes[:2]
+
+
+def test_one_text_is_one_function_however_related_grammars_cut_it():
+    keys = {
+        "language": ["c", "cpp", "cpp", "java", "cpp"],
+        "_text": [1, 1, 2, 1, 3],
+        "_fingerprint": [1, 2, 2, 1, 3],
+        "_structure": [1, 2, 2, 1, 2],
+        "_file": ["a"] * 5,
+        "_split": np.full(5, TRAIN, np.int32),
+    }
+    decided = plan(pa.table(keys), Filters(), lambda *_: [], "file", 0, 0)
+    assert decided.fates.tolist() == [TRAIN, DUPLICATE, DUPLICATE, TRAIN, TRAIN]

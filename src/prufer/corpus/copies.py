@@ -9,6 +9,9 @@ agree in a whole *band* of 8 bytes are compared, and the likeliest of them are c
 Nothing is random, so the result is the same in any process and for any division of the rows.
 """
 
+import hashlib
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -29,6 +32,12 @@ _COMPARED_IN_A_BAND, _CHECKED = 32, 4
 def fingerprints(tokens: Sequences) -> Hashes:
     """Give a hash of each token sequence."""
     return _hash_runs(_token_hashes(tokens), tokens.offsets)
+
+
+def text_hashes(codes: Iterable[str]) -> Hashes:
+    """Give a hash of each text."""
+    digests = (hashlib.blake2b(code.encode(), digest_size=8).digest() for code in codes)
+    return np.frombuffer(b"".join(digests), np.uint64)
 
 
 def structures(trees: Forest) -> Hashes:

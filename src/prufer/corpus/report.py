@@ -18,7 +18,8 @@ def report(dataset: Dataset) -> Iterator[str]:
     """Say what was written, which source and language went where, and what was left out."""
     manifest, sizes = dataset.manifest, spelled(dataset.sizes)
     yield f"Found {manifest['found']:,} and wrote {manifest['written']:,}: {sizes}."
-    sources, languages = manifest["sources"], manifest["languages"]
+    sources = manifest["sources"]
+    languages = {name: rows for name, rows in manifest["languages"].items() if any(rows.values())}
     for name, entry in list(sources.items())[:_LISTED]:
         how = _SPLIT_BY[entry["split_by"]].format(group=manifest["grouped_by"])
         rows = spelled({split: entry[split] for split in SPLITS if entry[split]})

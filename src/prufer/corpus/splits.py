@@ -121,8 +121,13 @@ def _contents(keys: pa.Table, languages: Ints) -> Longs:
     some tokens have in one language matches the first that they have in a related one, and so on.
     """
     families = [find_language(name).family or name for name in distinct(keys["language"])]
-    family_numbers = np.unique(families, return_inverse=True)[1]
-    tokens = _paired(numbered(keys["_fingerprint"]), family_numbers[languages])
+    family = np.unique(families, return_inverse=True)[1][languages]
+    tokens, texts = (_paired(numbered(keys[name]), family) for name in ("_fingerprint", "_text"))
+    # Related grammars may cut one text into different tokens, which then count as the same.
+    lowest, same = np.full(len(texts), len(texts)), np.arange(len(tokens))
+    np.minimum.at(lowest, texts, tokens)
+    np.minimum.at(same, tokens, lowest[texts])
+    tokens = same[tokens]
     in_language = _paired(tokens, languages)
     trees = _paired(in_language, numbered(keys["_structure"]))
     first_rows = np.unique(trees, return_index=True)[1]

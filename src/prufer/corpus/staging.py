@@ -19,7 +19,7 @@ import numpy as np
 import pyarrow as pa
 
 from prufer.adapters.settings import ParseSettings
-from prufer.corpus.copies import NearCopies, fingerprints, sketched, structures
+from prufer.corpus.copies import NearCopies, fingerprints, sketched, structures, text_hashes
 from prufer.corpus.examples import Example, add_examples, add_published
 from prufer.corpus.filters import Filters
 from prufer.corpus.items import Item
@@ -36,7 +36,7 @@ from prufer.rows.columns import SHAPE, Column
 from prufer.rows.formats import arrow_table, json_line
 
 _NAMES = ["language", "_source", "_project", "_directory", "_file"]
-_NUMBERS = ["_split", "_fingerprint", "_structure"]
+_NUMBERS = ["_split", "_fingerprint", "_structure", "_text"]
 RESERVED = [*_NAMES[1:], *_NUMBERS, "_grams", "_sketch", "_path", "_line", "_tokens", SHAPE.name]
 """The names of a part's own columns, which a dataset's columns cannot take."""
 IMPORTED = ["origin", "api_published"]
@@ -166,6 +166,7 @@ class Stager:
             "_split": pa.array([GIVEN[item.split] for item in items], pa.int32()),
             "_fingerprint": pa.array(fingerprints(shapes)),
             "_structure": pa.array(structures(encoded.trees)),
+            "_text": pa.array(text_hashes(e.code for e in examples)),
             "_grams": grams,
             "_sketch": sketches,
         }
