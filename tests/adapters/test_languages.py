@@ -1,4 +1,4 @@
-"""Each of the eleven languages: its functions, its spans, and what its trees tell apart."""
+"""Each built-in language: its functions, its spans, and what its trees tell apart."""
 
 # ruff: noqa: E501 (the samples read best unbroken)
 
@@ -61,6 +61,11 @@ SAMPLES = {
         "// é\nclass A { public A() {} [B] int m(int x) { int local() => 1; return g(x)?.h<int>(); }\n"
         " public static A operator +(A a, A b) => a; }",
         "A m local +",
+    ),
+    "kotlin": (
+        "// é\nclass A(val a: Int) {\n constructor() : this(1)\n val p get() = a\n"
+        " @B fun m(x: Int): Int { fun inner() {}\n return g(x)?.h<Int>() }\n}\nval f = { 1 }\n",
+        "constructor p m inner f",
     ),
     "rust": (
         "// é\nimpl A { #[inline]\n /// c\n #[b] pub fn m(&self) { fn inner() {} g(1).h::<u8>() } }\nfn f() {}",
@@ -220,7 +225,7 @@ def test_a_grammar_in_place_of_a_name():
 @pytest.mark.skipif(sys.version_info >= (3, 13), reason="the extra has no wheel for it")
 def test_the_languages_extra():
     assert all(Grammar(find_language(name)).tables(False, False) for name in _EXTRA)
-    tree = prufer.parse('fun f() = "a b" // note', "kotlin")
+    tree = prufer.parse('def f() = "a b" // note', "scala")
     assert '"a b"' in tree.texts
     assert not any("note" in string for string in tree.strings)
     json = find_language("json").load()

@@ -7,6 +7,7 @@ from prufer.languages.flow import FLOW
 from prufer.languages.go import GO
 from prufer.languages.java import JAVA
 from prufer.languages.javascript import JAVASCRIPT
+from prufer.languages.kotlin import KOTLIN
 from prufer.languages.php import PHP
 from prufer.languages.python import PYTHON
 from prufer.languages.ruby import RUBY
@@ -14,7 +15,7 @@ from prufer.languages.rust import RUST
 from prufer.languages.typescript import TSX, TYPESCRIPT
 
 _RECORDS = (
-    JAVA, PYTHON, JAVASCRIPT, TYPESCRIPT, TSX, GO, RUBY, PHP, C, CPP, CSHARP, RUST,
+    JAVA, PYTHON, JAVASCRIPT, TYPESCRIPT, TSX, GO, RUBY, PHP, C, CPP, CSHARP, RUST, KOTLIN,
 )  # fmt: skip
 LANGUAGES = {language.name: language for language in _RECORDS}
 """The built-in languages by name."""
