@@ -36,6 +36,7 @@ _PATTERNS: dict[Kind, str] = {
     "collection": r".*\[.*\].*|\w*(?i:list|set|vector|vec|deque|queue|array|collection|map|stack"
     r"|iterable|enumerable|dictionary)\s*<.*|\w*(List|Set|Map)|Vector",
 }
+_KINDS = [(kind, re.compile(pattern)) for kind, pattern in _PATTERNS.items()]
 _LONGEST = 300  # the kind shows in a type's outer layers, and the patterns backtrack
 _NO_HABITS = Habits()
 
@@ -52,7 +53,10 @@ def kind_of(declared: str | None, habits: Habits = _NO_HABITS) -> Kind:
     spaced = " ".join(declared[:_LONGEST].split())
     # A type in single quotes would lose its first word to the pattern for lifetimes.
     bare = _NOISE.sub("", _QUOTED.sub(r'"\1"', spaced)).strip()
-    while wrapper := _WRAPPER.fullmatch(bare) or (bare and re.fullmatch(habits.wrappers, bare)):
+    while wrapper := _WRAPPER.fullmatch(bare) or (
+        bare and habits.wrappers and re.fullmatch(habits.wrappers, bare)
+    ):
         bare = next(filter(None, wrapper.groups()), "").strip()
-    kinds = [*habits.kinds.items(), *_PATTERNS.items()]
-    return next((kind for kind, pattern in kinds if re.fullmatch(pattern, bare)), "other")
+    own = (kind for kind, pattern in habits.kinds.items() if re.fullmatch(pattern, bare))
+    shared = (kind for kind, pattern in _KINDS if pattern.fullmatch(bare))
+    return next(own, None) or next(shared, "other")
