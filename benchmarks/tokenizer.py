@@ -44,7 +44,7 @@ class Functions(NamedTuple):
     sources: list[str]
 
 
-def functions_in(paths, language, most):
+def functions_in(paths, language, most, longest=sys.maxsize):
     """Give distinct functions without comments, from files in a random order.
 
     Two functions are distinct if they differ in more than white space.
@@ -59,8 +59,8 @@ def functions_in(paths, language, most):
             trees, concrete = parse(), parse(concrete=True)
         except prufer.PruferError:
             continue
-        for tree, whole in zip(trees, concrete, strict=True):
-            if not any("comment" in kind for kind in whole.kinds):
+        for tree, whole, text in zip(trees, concrete, concrete.to_text(), strict=True):
+            if len(text) <= longest and not any("comment" in kind for kind in set(whole.kinds)):
                 found.setdefault(whole.prune(whole.find("space")), (tree, whole))
         if len(found) >= most:
             break
@@ -172,7 +172,8 @@ if __name__ == "__main__":
     options.add_argument("--test", nargs="+", required=True, help="other projects")
     options.add_argument("--speed", action="store_true", help="also time fitting and the reader")
     arguments = options.parse_args()
-    train = functions_in(arguments.train, arguments.language, 60_000)
+    # `fit` cuts generated tables short by itself. Leaving them out gives the others the same help.
+    train = functions_in(arguments.train, arguments.language, 60_000, longest=3000)
     test = functions_in(arguments.test, arguments.language, 20_000)
     fitted = prufer.Tokenizer.fit(train.trees, SIZE), fit_source_bpe(train.sources)
     length_table(train, test, *fitted)

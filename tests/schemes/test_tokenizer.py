@@ -117,6 +117,13 @@ def test_real_code_gets_far_shorter_and_keeps_its_nodes():
     assert batch.nodes.tolist() == lossless.nodes[tokens].tolist()
 
 
+def test_one_huge_table_does_not_take_the_merges():
+    calls = [Tree.from_nested(("f", (("x", f"getSize{i}"),))) for i in range(600)]
+    table = Tree.from_nested((("table", "pqrstuvwyjk" * 20_000),))
+    tokenizer = Tokenizer.fit([*calls, table], 275)
+    assert any("getSize" in spelling for spelling in tokenizer.vocabulary)
+
+
 def test_no_piece_is_longer_than_the_limit():
     tree = Tree.from_parents([-1], ["k"], ["a" * 100_000])
     tokenizer = Tokenizer.fit(tree)

@@ -145,13 +145,14 @@ class Sequences:
         return matrix, mask
 
     def gather(
-        self, column: ArrayLike, length: int | None = None, *, fill: Any = 0
+        self, column: ArrayLike, length: int | None = None, *, fill: float = 0
     ) -> NDArray[Any]:
         """Give each token its node's value in ``column``, cut and padded as `padded` gives the ids.
 
         ``column`` has an entry for each row of the forest, as ``forest.depths`` and
-        ``forest.spans`` have. The result has its type, and ``fill`` in the padding. A batch that
-        was made without ``nodes=True``, or a column of another length, raises `OptionError`.
+        ``forest.spans`` have. The result has its type, and the number ``fill`` in the padding.
+        A batch that was made without ``nodes=True``, or a column of another length, raises
+        `OptionError`.
 
         >>> from prufer import Forest, Tree, encode_batch
         >>> forest = Forest([Tree.from_nested(("f", ("g", "x"))), Tree.from_nested("y")])
@@ -165,14 +166,15 @@ class Sequences:
             raise OptionError(
                 f"the column has the shape {values.shape}, and the forest {count} nodes"
             )
+        padding = np.zeros((1, *values.shape[1:]), values.dtype)
+        padding = padding + fill if fill else padding
         # The kernel is compiled for plain int32 columns. For any other, it gathers row numbers.
-        plain = values.dtype == np.int32 and values.ndim == 1
-        matrix = np.full((len(self), self._width(length)), fill if plain else count, np.int32)
+        plain = padding.dtype == np.int32 and values.ndim == 1
+        matrix = np.full((len(self), self._width(length)), padding[0] if plain else count, np.int32)
         taken = np.array(values if plain else np.arange(count), np.int32)
         _gather(taken, self.nodes, self.offsets, self.tree_offsets, matrix)
         if plain:
             return matrix
-        padding = np.full((1, *values.shape[1:]), fill, values.dtype)
         return np.concatenate([values, padding]).take(matrix, axis=0)
 
     def _width(self, length: int | None) -> int:

@@ -1,5 +1,6 @@
 """New trees from old ones: subtrees, pruning and new labels, and the text of the leaves."""
 
+import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import compress
 from typing import Any
@@ -39,9 +40,11 @@ def checked_rows(columns: Columns, nodes: ArrayLike | Iterable[int]) -> Longs:
 
 def checked_row(columns: Columns, node: int) -> int:
     """Do what `checked_rows` does, for one node."""
-    if isinstance(node, bool) or not isinstance(node, int | np.integer):
-        raise OptionError(f"a node is an integer, not {node!r:.40}")
-    return int(node if 0 <= node < len(columns.parents) else checked_rows(columns, node)[0])
+    try:
+        row = operator.index(node)
+    except TypeError:
+        raise OptionError(f"a node is an integer, not {node!r:.40}") from None
+    return row if 0 <= row < len(columns.parents) else int(checked_rows(columns, row)[0])
 
 
 def subtrees(columns: Columns, sizes: Ints, rows: Longs) -> Columns:

@@ -13,7 +13,7 @@ from prufer.errors import TreeError
 from prufer.jit import Bytes, Ints, Longs, kernel
 from prufer.schemes.hashing import mix
 from prufer.trees import Forest
-from prufer.trees.columns import Columns, joined, with_trees
+from prufer.trees.columns import Columns, first_of_each, joined, with_trees
 from prufer.trees.nodes import Nodes
 from prufer.trees.strings import to_utf8
 
@@ -41,6 +41,17 @@ def sample_of(forests: Iterable[Nodes], most: int = MOST_SYMBOLS) -> Forest:
             if (size := parts[0].sizes.sum()) >= most:
                 highest = parts[0].hashes.max()
     return Forest.of(_thinned(parts, most, highest).trees)
+
+
+def without_long_tails(symbols: Ints, ends: Longs) -> tuple[Ints, Longs]:
+    """Cut each tree's symbols to ten times the median tree's, though not to fewer than 1,000.
+
+    The longest trees are generated tables, whose merges are of no use elsewhere. In the JDK they
+    hold about half of all symbols.
+    """
+    lengths = np.diff(ends)
+    most = max(10 * int(np.median(lengths)), 1000)
+    return first_of_each(symbols, ends, most), np.append(0, np.minimum(lengths, most).cumsum())
 
 
 def _lowest(hashes: Longs, sizes: Longs, most: int, highest: int) -> Longs:

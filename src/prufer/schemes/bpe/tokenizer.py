@@ -20,7 +20,7 @@ from prufer.schemes.bpe.alphabet import FIRST_KIND, Alphabet
 from prufer.schemes.bpe.learning import learn
 from prufer.schemes.bpe.merges import Merges
 from prufer.schemes.bpe.reader import Reader, Rules
-from prufer.schemes.bpe.sample import sample_of
+from prufer.schemes.bpe.sample import sample_of, without_long_tails
 from prufer.schemes.catalogue import require_tree
 from prufer.schemes.sequences import Sequences
 from prufer.schemes.vocabulary import PAD, Vocabulary
@@ -68,8 +68,9 @@ class Tokenizer:
     ) -> "Tokenizer":
         """Learn a tokenizer from one forest, or from many, which are read one at a time.
 
-        Each distinct tree counts once, and of more than about 20 million symbols a sample is
-        used. The same trees give the same tokenizer, in any order and in any batches.
+        Each distinct tree counts once, an unusually long one only with its beginning, and of more
+        than about 20 million symbols a sample is used. The same trees give the same tokenizer, in
+        any order and in any batches.
 
         size:
             The number of ids, all included. There are fewer if nothing is left to merge.
@@ -94,7 +95,7 @@ class Tokenizer:
         if not sample:
             raise OptionError("there is no tree to fit a tokenizer on")
         alphabet = Alphabet.fit(sample, (size - least) // 2)
-        symbols, ends, _ = alphabet.write(sample)
+        symbols, ends = without_long_tails(*alphabet.write(sample)[:2])
         del sample
         merges = int(size) - least - (len(alphabet) - FIRST_KIND)
         return cls(alphabet, learn(symbols, ends, len(alphabet), merges, progress), reserved)
@@ -244,6 +245,8 @@ class Tokenizer:
         return self._first + len(self._merges)
 
     def __getitem__(self, id: int) -> str:
+        if not -len(self) <= id < len(self):
+            raise IndexError(f"id {id} is out of range for a tokenizer of {len(self)}")
         return self.vocabulary[id]
 
     def __eq__(self, other: object) -> bool:
