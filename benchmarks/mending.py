@@ -112,6 +112,8 @@ def faults_of(path, source, language, totals):
     totals["ours"] += seconds(Document.read, source, language, SETTINGS)
     totals["bare"] += seconds(tree_sitter.Parser(language.load()).parse, source.data)
     before = dict(zip(zip(plain.names, plain.lines, strict=True), plain, strict=True))
+    spans = {f.span for f in functions_in(Document.read(source, unmended(language), SETTINGS))}
+    same = {document.lines(*f.span) for f in functions_in(document) if f.span in spans}
     codes = {
         (f.name, document.lines(*f.span)): document.data[slice(*f.span)]
         for f in functions_in(document)
@@ -120,7 +122,7 @@ def faults_of(path, source, language, totals):
     alone = prufer.parse_batch([codes[p] for p in places], language, on_error="report")
     for place, tree, tree_alone in zip(places, found, alone, strict=True):
         if places.count(place) == 1:
-            if before.get(place, tree) != tree:
+            if place[1] in same and before.get(place, tree) != tree:
                 yield "changed", place[0], place[1][0]
             if tree_alone != tree:
                 yield "apart", place[0], place[1][0]

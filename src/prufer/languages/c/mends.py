@@ -4,49 +4,45 @@ from collections.abc import Iterator
 from functools import partial
 
 from prufer.languages.c.directives import directives_at_errors, misplaced_directives
-from prufer.languages.c.macros import (
-    CLASS_WITH_MACRO,
-    any_arguments,
-    macros_in_class_heads,
-    misplaced_macros,
-)
+from prufer.languages.c.macros import any_arguments, macros_in_class_heads, misplaced_macros
 from prufer.languages.mending import Draft, Hidden, Mask, Mends, Misreading, Swap
 from prufer.languages.patterns import pattern
 
 # Only in an old-style definition, or before a bare block, does a brace follow a semicolon.
 _BRACE_AFTER_SEMICOLON = pattern(rb";\s*+(?:/(?:\*(?s:.{0,400}?)\*/|/.{0,400}+)\s*+){0,4}+\{")
-_LONGEST_HEAD = 4000
+# From the stars of its return type to its first parameter's declaration.
+_OLD_STYLE_HEAD = pattern(
+    rb"(\*(?:\s*+(?:const\s*+)?\*){0,4})[\s\w]{1,200}+\(\s*+\w++(?:\s*+,\s*+\w++)*+\s*+\)"
+    rb"(?=\s*+[\w/])"
+)
+_OUTSIDE_FUNCTIONS = ("translation_unit", "preproc_", "declaration_list", "ERROR")
 
 
 def _old_style_pointers(draft: Draft) -> Iterator[Mask]:
     """Mask the stars in ``char *f(a) int a; {``, which the grammar reads only without them."""
-    for match in _BRACE_AFTER_SEMICOLON.finditer(draft.text):
+    text, done = draft.text, 0
+    for match in _BRACE_AFTER_SEMICOLON.finditer(text):
         path = draft.path_to(match.end() - 1)
-        if len(path) < 3 or path[-1].type != "{" or not path[-3].type.startswith(_OUTSIDE):
-            continue
-        earliest = max(0, match.start() - _LONGEST_HEAD)
-        heads = [*_OLD_HEAD.finditer(draft.text, earliest, match.start())]
-        if heads and draft.is_code(start := heads[-1].start()):
-            yield Mask(Hidden(start, heads[-1].end(1), "pointer"))
-
-
-_OUTSIDE = ("translation_unit", "preproc_", "declaration_list", "ERROR")
-_OLD_HEAD = pattern(
-    rb"(\*(?:[\s*]{0,20}\*)?)[\s\w]{1,200}+\(\s*+\w++(?:\s*+,\s*+\w++)*+\s*+\)"
-    rb"(?=\s*+(?:/\*|//|\w)[^{}]*+$)"
-)
+        if len(path) > 2 and path[-1].type == "{" and path[-3].type.startswith(_OUTSIDE_FUNCTIONS):
+            start, done = max(done, text.rfind(b"}", done, match.start())), match.end()
+            heads = [*_OLD_STYLE_HEAD.finditer(text, start, match.start())]
+            if head := next((head for head in heads[::-1] if draft.is_code(head.start())), None):
+                yield Mask(Hidden(*head.span(1), "pointer"))
 
 
 def class_heads(keyword: bytes) -> Misreading:
     """Give the mend for a macro between a keyword, such as ``struct``, and the name after it."""
-    sign = pattern(keyword + CLASS_WITH_MACRO)
+    sign = pattern(
+        keyword + rb"\s++(?=[A-Z_]|[a-z]++_)\w++"
+        rb"(?:\s*+\(|\s++(?!final\b)\w[\w:]*+\s*+(?:[{:<\w]|/[*/].{0,200}+\s*+[{:]))"
+    )
     return Misreading(sign, partial(macros_in_class_heads, sign))
 
 
-# GNU's extensions, and a keyword that the grammars lack.
+# GNU's extensions, and a type that the grammars lack.
 _EXTENSIONS = (
     Swap(b"...", rb"\bcase\b[^:;\n]{1,80}?\s(\.\.\.[^:;\n]{1,80}?)\s*+:", "case_range"),
-    Swap(b"goto", rb"\bgoto\s++(\*[^;{}\n]++);", "computed_label", b"x"),
+    Swap(b"goto", rb"\bgoto\s++(\*[^;{}\n]{1,200}+);", "computed_label", b"x"),
     Swap(b"&&", rb"[=,{]\s*+(&&)\w++\s*+[,;}]", "&&", b"&"),
     Swap(b"complex", rb"\b(?:float|double)\s++(complex)\s++[\w*]", "macro"),
 )

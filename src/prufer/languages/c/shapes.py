@@ -26,9 +26,15 @@ import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from prufer.languages.mending import Draft, Hidden, Mask
 from prufer.languages.patterns import pattern
+
+MACRO = "macro"
+"""The kind of the leaf as which a macro comes back."""
+SIDE_BY_SIDE = pattern(r"[MntcqaPA][Mntcqd]")
+"""Two words with nothing between them, which no expression has."""
 
 COMMENT = rb"//(?:\\\n|.)*+|/\*(?s:.*?)(?:\*/|\Z)"
 LITERAL = (
@@ -47,7 +53,7 @@ _TOKEN = pattern(
     rb"|(?P<number>\.?\d[\w.']*+)|(?P<directive>%b)|(?P<sign>->|&&|\|\||[-+*/%%&|^!<>=]=|\S)|\Z)"
     % (COMMENT, LITERAL, _NAME, _NAME, DIRECTIVE)
 )
-_MACRO = pattern(
+_LIKE_A_MACRO = pattern(
     rb"(?:[a-zA-Z]{0,3}_++|[gq])?[A-Z][A-Z0-9_]++|__\w++|_[A-Z]\w*+|(?:PRI|SCN)\w++|typeof"
 )
 _INITIAL = pattern(rb"[A-Z]\(")
@@ -71,6 +77,19 @@ _LETTERS = {
     word.encode(): letter for letter, words in _KEYWORDS.items() for word in words.split()
 } | {b"->": ".", b"&&": "&", b"^": "o"}
 _GROUPS = {"s": "s", "number": "0", "directive": "#"}
+_WORD = pattern(r"c+(?:aP)*+[Mn]?|[Mna]P?|.")
+_POINTER_DECLARATOR = pattern(r"\(M?[*&]")
+
+
+class Word(NamedTuple):
+    """A token with its arguments, or a class's keyword with its name."""
+
+    shape: str
+    name: bytes
+    """The text of its first token."""
+    start: int
+    end: int
+    arguments: "Level | None"
 
 
 @dataclass
@@ -83,6 +102,21 @@ class Level:
     groups: dict[int, "Level"] = field(default_factory=dict)
     """The inner groups, by their place in the shape."""
 
+    def words(self, text: bytes, start: int, end: int) -> list[Word]:
+        """Give the words of a part of the shape. The group in ``T (*f)(int)`` gets the shape d."""
+        words = []
+        for match in _WORD.finditer(self.shape, start, end):
+            first, last = match.start(), match.end() - 1
+            at, group = self.starts[first], self.groups.get(last)
+            name = text[at : self.ends[first]]
+            if group and self.shape[last + 1] in "PAM" and _POINTER_DECLARATOR.match(group.shape):
+                if first < last:
+                    words.append(Word(match[0][0], name, at, self.ends[first], None))
+                words.append(Word("d", b"", self.starts[last], self.ends[last], group))
+            else:
+                words.append(Word(match[0], name, at, self.ends[last], group))
+        return words
+
 
 @functools.lru_cache(4096)
 def _letter(token: bytes) -> str:
@@ -92,7 +126,7 @@ def _letter(token: bytes) -> str:
         return token.decode() if len(token) == 1 else "o"
     if re.match(rb"template\s*<", token):
         return "T"
-    return "M" if _MACRO.fullmatch(token) else "n"
+    return "M" if _LIKE_A_MACRO.fullmatch(token) else "n"
 
 
 def levels_in_faults(draft: Draft) -> Iterator[Level]:

@@ -1,9 +1,11 @@
 """What the C++ grammar refuses or misreads, and how that is mended."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from prufer.languages.c import mends as c
-from prufer.languages.mending import Swap
+from prufer.languages.mending import Draft, Hidden, Mask, Misreading, Swap
+from prufer.languages.patterns import pattern
 
 _SCOPE = rb"(?:\w++(?:<[\w\s,:*&]*+>)?+::){1,8}+"
 _BRACES = rb"\{(?:[^{};]|\{[^{};]*+\})*+\}"
@@ -35,7 +37,13 @@ _TEMPLATES = (
     Swap(
         b"template", rb"\b(?:extern\s++)?template(?=\s++(?:class|struct)\s)", "template", leads=True
     ),
-    Swap(b"template", rb"\btemplate\s*+<[^;{}()]{0,400}?(%b)\s*+[,>]" % _MACRO_CALL, "macro", b"x"),
+    Swap(
+        b"template",
+        rb"\btemplate\s*+<[^;{}()]{0,400}?(%b)\s*+[,>]" % _MACRO_CALL,
+        "macro",
+        b"x",
+        unless="parameter_declaration",
+    ),
     Swap(
         b"typename", rb"(?:[=?]|return|using)\s*+(typename)\s", "typename", unless="dependent_type"
     ),
@@ -54,8 +62,25 @@ _QT = (
     *(Swap(w, rb"\b(%b)\s++[\w(*]" % w, "macro", leads=True) for w in (b"emit", b"Q_EMIT")),
 )
 
+# In a class, the grammar refuses a macro before a constructor or a destructor. In the function's
+# code alone it takes that for a type, which would give the function two trees.
+_MACRO_AT_START = pattern(
+    rb"\A\s*+(?:template\s*+<[^;{}()]{0,400}>\s*+)?([A-Z][A-Z0-9_]++)\s++"
+    rb"(?:~|(?:explicit\s++)?\w++%b[\w\s]*+:(?!:))" % _PARENTHESES
+)
+
+
+def _macro_at_start(draft: Draft) -> Iterator[Mask]:
+    if match := _MACRO_AT_START.match(draft.text):
+        yield Mask(Hidden(*match.span(1), "macro", leads=True))
+
+
 MENDS = replace(
     c.MENDS,
-    misread=(c.class_heads(b"class"), c.class_heads(b"struct")),
+    misread=(
+        c.class_heads(b"class"),
+        c.class_heads(b"struct"),
+        Misreading(_MACRO_AT_START, _macro_at_start),
+    ),
     refused=(*_PARAMETERS, *_POINTERS, *_TEMPLATES, *_OTHERS, *_QT, *c.MENDS.refused),
 )
