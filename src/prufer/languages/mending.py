@@ -10,6 +10,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from tree_sitter import Node, Tree
@@ -51,11 +52,18 @@ class Draft:
     """A text and its tree, with the places where that tree is faulty."""
 
     def __init__(
-        self, text: bytes, root: Node, functions: Container[int], parse: Callable[[bytes], Tree]
+        self,
+        text: bytes,
+        root: Node,
+        parse: Callable[[bytes], Tree],
+        functions: Container[int] = (),
+        check_time: Callable[[], object] = bool,
     ) -> None:
         self.text, self.root, self.parse = text, root, parse
-        self._functions, self._missing = functions, set[str]()
+        self._functions, self._check_time = functions, check_time
         self._cursor, self._path = root.walk(), [root]
+        self._missing: set[str] = set()
+        self._questions = count(1)
 
     @property
     def faults(self) -> list[Span]:
@@ -82,6 +90,7 @@ class Draft:
 
     def has_error(self, start: int, end: int) -> bool:
         """Say whether an ERROR node or a missing token lies in a span or touches it."""
+        self._count_question()
         return _touches(self.errors, start, end)
 
     def path_to(self, offset: int) -> list[Node]:
@@ -90,6 +99,7 @@ class Draft:
         The list is valid until the next call. Calls for rising offsets take linear time in all,
         whereas each `Node.parent` walks down from the root.
         """
+        self._count_question()
         cursor, path = self._cursor, self._path
         while len(path) > 1 and not path[-1].start_byte <= offset < path[-1].end_byte:
             cursor.goto_parent()
@@ -122,6 +132,11 @@ class Draft:
         tree = self.parse(self.text[start:end] + suffix)
         root = tree.root_node_with_offset(start, (0, 0))
         return root.child(0) if root and root.child_count and not root.has_error else None
+
+    def _count_question(self) -> None:
+        """Look at the clock now and then, so that no rule can outrun the time limit."""
+        if not next(self._questions) % 64:
+            self._check_time()
 
     @cached_property
     def _survey(self) -> tuple[list[Span], list[Span]]:

@@ -45,14 +45,19 @@ class Document:
             self._find_body()
 
     @classmethod
-    def readings(
-        cls, source: Source, language: Language, settings: ParseSettings
-    ) -> Iterator["Document"]:
-        """Give each reading without an error or, if there is none, the one that gets furthest.
+    def read(
+        cls,
+        source: Source,
+        language: Language,
+        settings: ParseSettings,
+        wanted: Callable[["Document"], object] | None = None,
+    ) -> "Document":
+        """Give the first reading without an error or, if there is none, the one that gets furthest.
 
-        Errors are mended only if no wrapper gives a reading without them.
+        Errors are mended only if no wrapper gives a reading without them. Among readings without
+        an error, the first that is `wanted` is preferred.
         """
-        failed, found = [], False
+        failed, unwanted = [], None
         for wrapper in language.wrappers:
             if wrapper.when and not wrapper.when.match(source.data):
                 continue
@@ -64,34 +69,21 @@ class Document:
                 if sign.search(document.shown):
                     document._mend()
                     break
-            if not document.start or document._fits_wrapper():
-                if document.root.has_error:  # the misreading hid it
-                    failed.append(document)
-                else:
-                    found = True
-                    yield document
-        if not found:
-            yield from cls._mended(failed)
-
-    @staticmethod
-    def _mended(failed: list["Document"]) -> Iterator["Document"]:
-        left, found = [], False
-        for document in failed:
-            document._mend()
-            if not document._fits_wrapper():
-                continue
-            if document.root.has_error:
-                left.append(document)
-            else:
-                found = True
-                yield document
-        if not found:
-            yield max(left, key=lambda d: _first_error(d.root).start_byte - d.start)
+            if document.hidden and document.root.has_error:  # the misreading hid it
+                failed.append(document)
+            elif not document.start or document._fits_wrapper():
+                if not wanted or wanted(document):
+                    return document
+                unwanted = unwanted or document
+        return unwanted or _best_mended(failed, wanted)
 
     @classmethod
-    def read(cls, source: Source, language: Language, settings: ParseSettings) -> "Document":
-        """Give the best reading."""
-        return next(cls.readings(source, language, settings))
+    def readings(
+        cls, source: Source, language: Language, settings: ParseSettings
+    ) -> Iterator["Document"]:
+        """Give the best reading, and then the best in another wrapper."""
+        yield (first := cls.read(source, language, settings))
+        yield cls.read(source, language, settings, lambda other: other.start != first.start)
 
     def start_of(self, node: Node) -> int:
         """Give the offset at which a node starts, with the hidden spans that lead it."""
@@ -174,6 +166,23 @@ class Document:
                 return True
             start = node.end_byte
         return False
+
+
+def _best_mended(failed: list[Document], wanted: Callable[[Document], object] | None) -> Document:
+    fitting = []
+    for document in failed:
+        document._mend()
+        if document._fits_wrapper():
+            if not document.root.has_error and (not wanted or wanted(document)):
+                return document
+            fitting.append(document)
+    return max(fitting, key=_reach)
+
+
+def _reach(document: Document) -> int:
+    """Give how much of a source is read before its first error."""
+    root = document.root
+    return _first_error(root).start_byte - document.start if root.has_error else len(document.data)
 
 
 def _first_error(node: Node) -> Node:

@@ -31,8 +31,13 @@ def mend(
     misread = [rule for sign, rule in mends.misread if sign.search(text)]
     parse = partial(parse_guarded, language, settings)
     applied: list[Mask] = []
+
+    def check_time() -> None:
+        if (spent := time.thread_time() - began) > settings.seconds_for(len(text)):
+            parse(text, None, spent)  # which raises the guard's LimitError at once
+
     for _ in range(_MAX_ROUNDS):
-        draft = Draft(text, tree.root_node, Grammar(language).functions, parse)
+        draft = Draft(text, tree.root_node, parse, Grammar(language).functions, check_time)
         if draft.root.has_error:
             masks = _new_masks(draft, [*misread, *mends.refused], applied)
             for rule in mends.last_resorts:

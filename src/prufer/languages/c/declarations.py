@@ -51,7 +51,7 @@ class Declaration:
             yield from hide(text, word.start, end, MACRO, leads=leads and i == count < self.name)
         word = words[self.type]
         group = word.arguments if self.type >= 0 and word.shape == "MP" else None
-        if group and not _ONE_TYPE.fullmatch(group.shape):
+        if group and not (surplus and _ONE_TYPE.fullmatch(group.shape)):
             yield from hide(text, word.start, word.end, MACRO, b"x")  # `LIST(a, b) head;`
 
     def _find_name(self) -> int:
@@ -63,6 +63,10 @@ class Declaration:
             return next((i for i in calls if not _takes_a_number(words[i])), calls[0])
         # The name follows every star, and at least one word that can be a type.
         first = next((i for i, shape in enumerate(shapes) if shape[0] in "Mntc"), len(words))
+        group = words[first].arguments if shapes[first : first + 1] == ["MP"] else None
+        is_alone = first == len(words) - 1 and self.after in ":{"
+        if group and (is_alone or (self.after == ":" and SIDE_BY_SIDE.search(group.shape))):
+            return first  # the constructor of a class that is named like a macro
         last = max([first, *(i for i, shape in enumerate(shapes) if shape[0] in "tc*&")])
         names = [i for i in range(last + 1, len(words)) if shapes[i][0] in "Mn"]
         if plain := [i for i in names if shapes[i] == "n"]:

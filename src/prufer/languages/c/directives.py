@@ -30,7 +30,10 @@ _NEVER = pattern(rb"#\s*+if\s++(?:0|false)\s*+(?:/|$)")
 _BRACKETS = bytes(2 if c in b"({[" else 0 if c in b")}]" else 1 for c in range(256))
 _NO_BRACKETS = bytes(c for c in range(256) if c not in b"({[]})")
 _CONTINUES = pattern(rb"else\b|catch\b|finally\b|[,;:?.=|&]")
-_DEFINITION = pattern(rb"\n\w[^\n;{}]*+\s*+\{[^\0]*?\n\}")
+_DEFINITION = pattern(
+    rb"\b(?!(?:if|for|while|switch|catch)\b|[A-Z_]++\b)\w++\s*+\([^;{}]{0,400}\)[\w\s]{0,80}+\{"
+)
+_TEST = pattern(rb"#\s*+if(n?)(?:def)?\s*+(!?)\s*+(?:defined\b)?[\s(]*+(\w++)[\s)]*+")
 
 
 class _Directive(NamedTuple):
@@ -89,6 +92,7 @@ def misplaced_directives(draft: Draft) -> Iterator[Mask]:
     for i in reversed(range(len(directives))):
         following[i] = directives[i].code[:8] or following[i + 1]
     stack: list[tuple[list[int], list[_Branch]]] = [([], [_Branch()])]
+    opposite = None
     for i, directive in enumerate(directives):
         start, end, keyword, code, depth, lowest = directive
         if keyword == b"if":
@@ -100,7 +104,11 @@ def misplaced_directives(draft: Draft) -> Iterator[Mask]:
             places, branches = stack.pop()
             lines = [directives[place] for place in (*places, i)]
             # `#if 0` is often used as a comment, so its branch need not be code.
-            chosen = int(bool(_NEVER.match(text, *lines[0][:2])))
+            name, negated = _test_of(text, lines[0])
+            is_else = opposite == (name, negated, places[0]) and not branches[0].is_balanced
+            chosen = int(is_else or bool(_NEVER.match(text, *lines[0][:2])))
+            # A conditional that follows at once with the opposite test serves as an `#else`.
+            opposite = (name, not negated, i + 1) if name and not code else None
             before = _last_code(stack)
             if _is_misread(draft, lines) and (
                 not _is_regular(before, branches, following[i])
@@ -210,4 +218,11 @@ def _hide_conditional(
 
 
 def _holds_function(text: bytes, start: int, end: int) -> bool:
-    return bool(_DEFINITION.search(text, start, end))
+    head = _DEFINITION.search(text, start, end)
+    return head is not None and text.find(b"}", head.end(), end) >= 0
+
+
+def _test_of(text: bytes, line: _Directive) -> tuple[bytes, bool]:
+    """Give the name that a condition tests, if it is that simple, and whether it is negated."""
+    match = _TEST.fullmatch(text, line.start, line.end)
+    return (match[3], bool(match[1] or match[2])) if match else (b"", False)

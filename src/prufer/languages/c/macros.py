@@ -14,7 +14,7 @@ from prufer.languages.mending import Draft, Mask
 from prufer.languages.patterns import pattern
 
 # The words that open a statement or a declaration, or that make up a parameter.
-_PHRASE = pattern(r"(?:(?<=[\^;{}:#eT(,])|(?<=iP))(?:[Mna]P?+|[tqcPA*&])++")
+_PHRASE = pattern(r"(?:(?<=[\^;{}:#eT(,])|(?<=iP)|(?<=qs))(?:[Mna]P?+|[tqcPA*&])++")
 # An argument that is a type or an operator.
 _ODD_ARGUMENT = pattern(
     r"(?<=[(,])(?:q*+(?:t[tq]*+|c[Mn]?|[Mn](?=q*+[*&])|(?<=q)[Mn])[q*&]*+[PA]*+|[o<>])(?=[,$])"
@@ -31,7 +31,9 @@ _BEFORE_BODY = pattern(
     r"(?:(?<=N)(?!M\{)|(?<=Nn)|P\.q*+[tn][q*&]*+|[=(,k]APq*+)((?:MP?+)++)(?=[{;]|(?<=NM)n)"
 )
 _ENUMERATOR = pattern(r"(?<=[{,])MP(?=[,}])")
-_CLASS_HEAD = pattern(r"\^c+((?:aP|A)*+(?:MP?+|n(?=n))++)[Mn]q?[{:]|\^c+((?:MP?+)+)Mq?[{:]")
+_AFTER_ENUMERATOR = pattern(r"(?<=[{,#])[Mn](MP?+)(?=[,=}#])")
+_AFTER_KEYWORD = pattern(r"c(MP)(?=\{)|i(M)P")
+_CLASS_HEAD = pattern(r"\^c+((?:aP|A)*+(?:MP?+|n(?=n))+)[Mn]q?#*+[{:]")
 
 
 def misplaced_macros(draft: Draft, *, anywhere: bool = False) -> Iterator[Mask]:
@@ -74,7 +76,7 @@ def macros_in_class_heads(sign: re.Pattern[bytes], draft: Draft) -> Iterator[Mas
             level = levels_of(draft.text, match.start(), match.start())[-1]
             done = level.ends[-1]
             if head := _CLASS_HEAD.match(level.shape):
-                first, last = head.span(head.lastindex or 0)
+                first, last = head.span(1)
                 # `struct POINT p{1, 2};` and `struct MODE mode : 2;` declare variables.
                 parent = draft.path_to(level.starts[last])[-2:][0]
                 variables = ("init_declarator", "field_declaration", "for_range_loop")
@@ -142,6 +144,14 @@ def _in_other_places(draft: Draft, level: Level) -> Iterator[Mask]:
     if any(_has_error(draft, level, *span) for span in spans):
         for span in spans:
             yield from _hide(draft, level, *span, b"x")
+    for match in _AFTER_ENUMERATOR.finditer(shape):
+        first, last = match.span(1)
+        if b"DEPRECATED" in draft.text[level.starts[first] : level.ends[first]]:
+            yield from _hide(draft, level, first, last)
+    # `struct ALIGNED(8) {` and `if CONSTEXPR (`
+    for match in _AFTER_KEYWORD.finditer(shape):
+        if _has_error(draft, level, match.start(), match.end() + 1):
+            yield from _hide(draft, level, *match.span(match.lastindex or 0))
     # `struct { ... } PACKED name;`
     is_after_body = draft.text.endswith(b"}", 0, level.starts[0])
     if is_after_body and shape.startswith(("^Mn;", "^Mn,")) and _has_error(draft, level, 1, 3):

@@ -49,12 +49,13 @@ _NAME = (
     rb"(?:\s*+%b)?+)" % _ANGLES
 )
 _TOKEN = pattern(
-    rb"(?:\s++|\\\n|%b)*+(?:(?P<s>(?:u8|[uUL])?R?(?:%b))|(?P<word>(?:::)?%b(?:::%b)*+)"
+    rb"(?:\s++|\\\n|%b)*+(?:(?P<s>(?:u8|[uUL])?R?(?:%b))|(?P<word>(?:::)?%b(?:::\s*+%b)*+)"
     rb"|(?P<number>\.?\d[\w.']*+)|(?P<directive>%b)|(?P<sign>->|&&|\|\||[-+*/%%&|^!<>=]=|\S)|\Z)"
     % (COMMENT, LITERAL, _NAME, _NAME, DIRECTIVE)
 )
 _LIKE_A_MACRO = pattern(
-    rb"(?:[a-zA-Z]{0,3}_++|[gq])?[A-Z][A-Z0-9_]++|__\w++|_[A-Z]\w*+|(?:PRI|SCN)\w++|typeof"
+    rb"(?:[a-zA-Z]{0,3}_++|[gq])?[A-Z][A-Z0-9_]++|__\w++|_[A-Z]\w*_\b|_(?:Complex|Null\w++|Nonnull)"
+    rb"|(?:DECLARE|DEFINE|IMPLEMENT)_\w++|(?:PRI|SCN)\w++|typeof"
 )
 _INITIAL = pattern(rb"[A-Z]\(")
 _COMMENT_OR_LITERAL = pattern(rb"\s*+(?P<comment>%b)\s*+|\s++|%b" % (COMMENT, LITERAL))
@@ -153,6 +154,8 @@ def levels_of(text: bytes, start: int, end: int) -> list[Level]:
         letter = _GROUPS.get(group) or _letter(match[group])
         if last - first == 1 and _INITIAL.match(text, first):
             letter = "M"  # `X(a)`, but not the template parameter `T`
+        elif letter == "k" and letters[-1] in "Pq" and match[group] == b"throw":
+            letter = "a"  # `void f() throw()`
         if letter in "([":
             stack.append((Level("", [first], [last]), [letter]))
             level, letters = stack[-1]

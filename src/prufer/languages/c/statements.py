@@ -12,6 +12,7 @@ STATEMENT_STARTS = "}#ikeNT$"
 
 LOOP = pattern(rb"(?i)each|loop|iter|forall|forever|repeat|(?:\b|_)for(?:\b|_)")
 _FOR_EACH = pattern(rb"\w*for_?each\w*|forever")
+_GOES_ON = pattern(rb"\s*+[;,.)]")
 _OWN_STATEMENT = pattern(rb"BEGIN|END|DECLARE|DEFINE|PUSH|POP|IGNORE|^Q_(?:OBJECT|GADGET|PROPERTY)")
 
 
@@ -33,6 +34,8 @@ def count_statements(draft: Draft, words: list[Word], after: str) -> int:
         if (
             (word.arguments and LOOP.search(word.name) and (breaks or is_plain))
             or (breaks and (_OWN_STATEMENT.search(word.name) or breaks > 1))
+            # `DECLARE(Name)`, before that class's constructor
+            or (breaks and draft.text.endswith(b"(%b)" % following.name, 0, word.end))
             or (breaks and is_plain and (word.arguments or after not in ";,"))
             or (is_plain and after in ".o+-<")
         ):
@@ -76,5 +79,6 @@ def _is_definition(draft: Draft, words: list[Word]) -> bool:
     if word.arguments and SIDE_BY_SIDE.search(word.arguments.shape) and not LOOP.search(word.name):
         return True  # the constructor of a class that is named in capitals
     parent = draft.path_to(word.start)[-2:][0]
-    is_read = parent.type in ("function_declarator", "compound_literal_expression")
-    return is_read and not draft.has_error(word.start, word.end)
+    if parent.type == "compound_literal_expression":  # `POINT{1, 2}`
+        return not parent.has_error and bool(_GOES_ON.match(draft.text, parent.end_byte))
+    return parent.type == "function_declarator" and not draft.has_error(word.start, word.end)

@@ -35,7 +35,10 @@ _POINTERS = (
 _TEMPLATES = (
     # `template class A<int>;`, `template <class T, ENABLE_IF(x)>` and `return typename T::U();`
     Swap(
-        b"template", rb"\b(?:extern\s++)?template(?=\s++(?:class|struct)\s)", "template", leads=True
+        b"template",
+        rb"\bextern\s++template\b|\btemplate(?=\s++(?:class|struct)\s)",
+        "template",
+        leads=True,
     ),
     Swap(
         b"template",
@@ -49,8 +52,18 @@ _TEMPLATES = (
     ),
 )
 _OTHERS = (
+    # `template <class T = const U&>`
+    Swap(
+        b"template",
+        rb"(?:typename|class)\s++\w*+\s*+=\s*+([\w:\s]{1,80}+[*&]++)\s*+[,>]",
+        "type_descriptor",
+        b"x",
+    ),
     # `a.operator==(b)`, `void f() = delete;` and `if consteval {`
     Swap(b"operator", rb"(?:\.|->)(operator\s*+(?:\(\)|[^(;{}]{1,40}+))\(", "operator_name", b"x"),
+    Swap(
+        b"operator", rb"(?:[;{(!=]|return)\s*+(operator[^\w\s(;{}]{1,3}+)\(", "operator_name", b"x"
+    ),
     Swap(
         b"delete", rb"=\s*+delete(?=\s*+;)", "delete_method_clause", unless="delete_method_clause"
     ),
@@ -70,6 +83,18 @@ _MACRO_AT_START = pattern(
 )
 
 
+# Before `public:`, Qt's macro is taken for the type of a bit-field, and before a constructor for
+# its return type.
+_QT_OBJECT = pattern(rb"Q_(?:OBJECT|GADGET)\b")
+
+
+def _qt_objects(draft: Draft) -> Iterator[Mask]:
+    for match in _QT_OBJECT.finditer(draft.text):
+        node = draft.path_to(match.start())[-1]
+        if node.type == "type_identifier" and node.byte_range == match.span():
+            yield Mask(Hidden(*match.span(), "macro"))
+
+
 def _macro_at_start(draft: Draft) -> Iterator[Mask]:
     if match := _MACRO_AT_START.match(draft.text):
         yield Mask(Hidden(*match.span(1), "macro", leads=True))
@@ -81,6 +106,7 @@ MENDS = replace(
         c.class_heads(b"class"),
         c.class_heads(b"struct"),
         Misreading(_MACRO_AT_START, _macro_at_start),
+        Misreading(_QT_OBJECT, _qt_objects),
     ),
     refused=(*_PARAMETERS, *_POINTERS, *_TEMPLATES, *_OTHERS, *_QT, *c.MENDS.refused),
 )

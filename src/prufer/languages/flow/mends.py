@@ -7,7 +7,7 @@ from prufer.languages.mending import Draft, Mask, Mends, Swap
 from prufer.languages.patterns import pattern
 from prufer.languages.typescript import mends as typescript
 
-_GAP = rb"(?:\s++|//.*+|/\*(?s:.{0,4000}?)\*/)*+"
+_GAP = rb"(?:\s++|//.*+|/\*(?s:.{0,4000}?)\*/){0,80}+"
 _TYPE_START = pattern(rb":|\btype\s++[\w$]++(?:<[^;]{0,400}?>)?\s*+=")
 _TYPE_TOKEN = pattern(
     _GAP + rb"""(-?[\w$]++|"[^"\n]*+"|'[^'\n]*+'|=>|\.\.\.|\|\}|\{\||[][(){}<>,;:?|&.*=@+-])"""

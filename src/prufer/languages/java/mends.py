@@ -19,6 +19,7 @@ _MAYBE_NO_CAST = pattern(
 _REFUSED_IN_NAMES = pattern(
     rb"\xc2[\xa2-\xa5]|\xe2\x82[\xa0-\xbf]|\b(?:module|open|record|sealed|with)(?= ?\.)"
 )
+_APART = pattern(rb">(?= >)")
 _TYPE_NAMES = ("type_identifier", "scoped_type_identifier")
 
 _NAMED_KEYWORDS = b"true false null this super void boolean".split()
@@ -34,7 +35,7 @@ _ESCAPED = pattern(
 
 def _join_shifts(text: bytes) -> bytes:
     """Read ``> >`` as ``>>``, which datasets that javalang tokenised spell apart."""
-    return text.replace(b"> > >", b">>>  ").replace(b"> >", b">> ") if b"> >" in text else text
+    return text.replace(b"> > >", b">>>  ").replace(b"> >", b">> ") if _APART.search(text) else text
 
 
 def _false_casts(draft: Draft) -> Iterator[Mask]:

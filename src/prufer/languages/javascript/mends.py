@@ -17,7 +17,7 @@ def _ampersands_in_jsx(draft: Draft) -> Iterator[Mask]:
     """
     text = draft.text
     if (b"</" in text or b"/>" in text) and any(draft.matches(_AMPERSAND)):
-        trial = Draft(text, draft.parse(_AMPERSAND.sub(b"|", text)).root_node, (), draft.parse)
+        trial = Draft(text, draft.parse(_AMPERSAND.sub(b"|", text)).root_node, draft.parse)
         for match in _AMPERSAND.finditer(text):
             kinds = [node.type for node in trial.path_to(match.start())[-3:]]
             if kinds[-1] == "jsx_text" or kinds[:2] == ["jsx_attribute", "string"]:

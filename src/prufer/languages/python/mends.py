@@ -7,18 +7,21 @@ from prufer.languages.patterns import pattern
 
 _TYPE_PARAMETERS = pattern(rb"\b(?:def|class|type)[ \t]++[\w\x80-\xff]++[ \t]*+(?=\[)")
 _PIECE = pattern(rb"""#.*|"[^"\n]*+"|'[^'\n]*+'|[][(){}]|[=!<>]=|=(?:\s*+\*)?""")
-_LONGEST = 4000
 
 
 def _type_defaults(draft: Draft) -> Iterator[Mask]:
     """Show ``[T = str]`` as the union ``[T | str]``, whose operator comes back as ``=``."""
-    for head in draft.matches(_TYPE_PARAMETERS):
+    done = 0
+    for head in draft.matches(_TYPE_PARAMETERS, b"["):
+        if head.start() < done or not draft.is_code(head.start()):
+            continue
         depth = 0
-        for piece in _PIECE.finditer(draft.text, head.end(), head.end() + _LONGEST):
+        for piece in _PIECE.finditer(draft.text, head.end()):
+            done = piece.end()
             depth += (piece[0] in b"([{") - (piece[0] in b")]}")
             if not depth:
                 break
-            if depth == 1 and piece[0].rstrip(b"* \t\n") == b"=" and draft.is_code(head.start()):
+            if depth == 1 and piece[0].rstrip(b"* \t\n") == b"=":
                 yield Mask(Hidden(*piece.span(), "="), b"|")
 
 

@@ -20,8 +20,13 @@ MENDS = Mends(
     misread=(Misreading(pattern(rb"macro_rules!"), _separators),),
     refused=(
         # The items of an `unsafe extern` block.
-        Swap(b"safe", rb"\b(safe)\s++(?:fn\s[^{;]*+|static\s[^=;]*+);", "safe", leads=True),
-        Swap(b"unsafe", rb"\b(unsafe)\s++static\s[^=;]*+;", "unsafe", leads=True),
+        Swap(
+            b"safe",
+            rb"\b(safe)\s++(?:fn\s[^{;]{0,800}+|static\s[^=;]{0,800}+);",
+            "safe",
+            leads=True,
+        ),
+        Swap(b"unsafe", rb"\b(unsafe)\s++static\s[^=;]{0,800}+;", "unsafe", leads=True),
         # An attribute on a field of a pattern.
         Swap(
             b"#[",
