@@ -30,13 +30,14 @@ _CLIPPED = re.compile(
     r"|usu|val|var|vel|ver|vol|wrt|jan|feb|apr|aug|sept?|oct|nov|dec"
 )
 _NEW_CLAUSE = re.compile(
-    r" (?:\S++ (?:is|was|has|must|should|can|may|will|contains|means)\b|returns?\b|[a-z]++[A-Z_(])"
+    r" (?:\S++ (?:is|was|has|must|should|can|may|will|contains|means)\b"
+    r"|returns?\b|[a-z]*+[A-Z_(])"
 )
 # After a short word, these go on with a sentence that began with a capital.
 _CONTINUES = re.compile(
     r" (?:of|and|or|is|are|per|than|that|which|from|with|into|by|in|on|at|to|for|as)\b(?![-_(])"
 )
-_INITIAL = re.compile(r"(?:\b(?:by|of|from|[A-Z][a-z]++)| [A-Z]\.) [A-Z]\Z")
+_INITIAL = re.compile(r"(?:\b(?:by|[A-Z][a-z]++)| [A-Z]\.) [A-Z]\Z")
 _SURNAME = re.compile(
     r" (?!(?:The|This|These|That|It|Its|If|In|An?|Note|Returns?|See|Use|We|For|When)\b)[A-Z]"
 )
@@ -46,7 +47,7 @@ _CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udff
 _LETTER = re.compile(r"[^\W\d_]")
 _NO_SUMMARY = re.compile(
     r"(?:TODO|FIXME|XXX|HACK|BUG)\b|(?:Deprecated|MARK):|https?://\S++$"
-    r"|(?i:ignore|internal|private|deprecated|inheritdoc)\.?$"
+    r"|(?i:ignore|internal|public|protected|private|deprecated|inheritdoc)\.?$"
     # The title of a part of the file, such as "Private helper functions":
     r"|(?i:(?:(?:public|private|protected|static|internal|helper|utility|class|instance"
     r"|local) ){0,3}"

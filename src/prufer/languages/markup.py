@@ -20,8 +20,8 @@ _PREAMBLE = pattern(
     rf"\s*+(?:(?:{_RULE}(?:\n[ \t]*+\w++(?: \w++){{0,2}}\s*+{_RULE}(?=\s*+\w)"
     rf"|\w[\w ,.&/]*+{_RULE})?"
     r"|[a-z]++:[a-z][\w=:,-]*+)(?:\n\s*+|\Z))*+"
-    r"(?:(?:[\w.]++\([^\n()]*+\)(?: *+-+>.*+)?|[a-z]++[A-Z_]\w*+)"
-    r"[ \t]*+\n[ \t]*+\n\s*+(?=[A-Z][a-z]*+ )|1\. |[-*.] |[@\\](?:brief|short)\b:?\s*+)?"
+    r"(?:(?:(?:[\w, ]++= )?[\w.]++\([^\n()]*+\)(?: *+-+>.*+)?|[a-z]++[A-Z_]\w*+)"
+    r"[ \t]*+\n\s*+(?=[A-Z][a-z]*+ )|1\. |[-*.] |[@\\](?:brief|short)\b:?\s*+)?"
 )
 SECTION_NAMES = (
     "Args|Arguments|Keyword [Aa]rg(?:ument)?s|Kwargs|Attributes|Params?|Parameters?|Inputs?"
@@ -39,17 +39,19 @@ _PARAGRAPH_END = pattern(
 # Authors often end a sentence with its line alone. Some words have a capital only at the start of
 # one. Any other capital starts one if the line above was broken before it was full.
 _NEW_SENTENCE = pattern(
-    r"\n[ \t]*+(?:(?:Returns?|Use[sd]?|See|The|If) |E\.g\.|https?://|(?:Th(?:is|ese|ere)|Its?|An?"
-    r"|We|You|When|Since|For|In|On|By|Otherwise|Only|Also|All|No|Not|Note|Should|Must|Will|Can|May"
-    r"|Do|Does|Useful|Call(?:s|ed|er)|Throws|Raises|Defaults|Assumes|Expects|Requires|Accepts"
-    r"|Takes|Allows|Based|Please)[ ,']++[^A-Z]|return (?:true|false|0|-1) (?:if|on|when) "
-    r"|(?P<word>[A-Z][a-z]++ )(?=(?P<rest>[a-z].*+)))"
+    r"\n[ \t]*+(?:(?:Returns?|Use[sd]?|See|The|If) |E\.g\.|https?://|(?:Th(?:is|ese|ere)|Its?|An"
+    r"|A(?! (?:and|or|is) )|We|You|When|Since|For|In|On|By|Otherwise|Only|Also|All|No|Not"
+    r"|Note|Should|Must|Will|Can|May|Do|Does|Useful|Call(?:s|ed|er)|Throws|Raises|Defaults"
+    r"|Assumes|Expects|Requires|Accepts|Takes|Allows|Based|Please)[ ,']++[^A-Z]"
+    r"|return (?:true|false|0|-1) (?:if|on|when) |(?P<word>[A-Z][a-z]++ )(?=(?P<rest>[a-z].*+)))"
 )
 _UNFINISHED = pattern(
     r"(?:[,:;(=/\"'-]|<\w++>|\b(?:an?|the|of|to|in|on|by|for|from|with|and|or|as|at|is|if"
     r"|than|see|per"
-    r"|named|called|given|that|which|whether|when|then|we|will|should|must|may|can))\s*+\Z"
+    r"|named|called|given|specified|current|new|this|each|that|which|whether|when|then|between"
+    r"|into|its|we|will|should|must|may|can))\s*+\Z"
 )
+_A_STOP = pattern(r"[.?!](?!\S)")
 _BROKEN_WORD = pattern(r"-(?<=[a-z]-)\n[ \t]*+(?!(?:and|or|to) )(?=[a-z])")
 
 _BLOCKS = "p|pre|h[1-6]|ul|ol|dl|table|blockquote|hr|div"
@@ -100,7 +102,10 @@ def _starts_sentence(text: str, line: re.Match[str]) -> bool:
     above = text[: line.start()].rpartition("\n")[2].strip()
     if " " not in above or above[-1] == "." or _UNFINISHED.search(above, max(len(above) - 10, 0)):
         return False
-    return not line["word"] or len(above) < len(line["rest"])
+    if not line["word"] or len(above) < len(line["rest"]):
+        return True
+    # In a text without any stop, a word such as "Keeps" is more often a verb than a name.
+    return line["word"].endswith("s ") and not _A_STOP.search(text)
 
 
 def without_html(text: str) -> str:

@@ -61,6 +61,8 @@ _FOREIGN = pattern(
     rb"|(?:.*(?:[{(](?<!@\{)|[;{] ?\})|\}|[^()=\n]*+.+;) *+(?:\*/)?$)"
     # A plain comment that only points elsewhere, or states a condition:
     rb"|\A/[/*](?![/*!])\W*+(?:[Ss]ee \S++\W*+\Z|(?:REQUIRES|PRE|Precondition):)"
+    # A plain comment on several functions:
+    rb"|\A/[/*](?![/*!])\W*+(?i:these|the following) (?:\w++ )?(?:functions|methods|routines)\b"
     # A plain comment that is a title: one or two words with no stop, or three such as these.
     rb"|\A/[/*](?![/*!])[\s/*]*+(?:[\w:]++(?: \w++)?|(?:\w++ ){2}(?i:functions|methods|routines"
     rb"|helpers|api|interface|implementation|operations|callbacks|handlers|stuff)):?[\s/*]*+\Z",
