@@ -45,6 +45,22 @@ def sbt(parents, kinds, texts):
     return tokens
 
 
+def xsbt(parents, kinds, texts):
+    children, tokens = _children(parents), []
+
+    def visit(node):
+        if not children[node]:
+            tokens.append(kinds[node] if texts[node] is None else texts[node])
+            return
+        tokens.append(f"<{kinds[node]}>")
+        for child in children[node]:
+            visit(child)
+        tokens.append(f"</{kinds[node]}>")
+
+    visit(0)
+    return tokens
+
+
 def bfs(parents, kinds, texts):
     children, tokens, queue = _children(parents), [], deque([0])
     while queue:

@@ -6,10 +6,12 @@ Without --methods, the folder's own methods are used.
 """
 
 import argparse
+import os
 import sys
 import tempfile
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import igraph
 import plain
@@ -62,8 +64,10 @@ def method_rows(arguments):
 
     work = f"{len(methods):,} methods → `syntactic-leaves` and `context` ids"
     faster(work, "javalang + networkx", ours, glued, rounds=2)
-    near("The same", BARE, ours, each(parser.parse, data))
-    faster("The same on two cores, pool warm", "one core", partial(ours, 2), ours)
+    faster(
+        "The same on two cores, pool warm", "javalang + networkx", partial(ours, 2), glued, rounds=2
+    )
+    near("The same on one core", BARE, ours, each(parser.parse, data))
     near(
         "`parse`, then `encode` as SBT, a call a method",
         "a recursive tree-sitter walk",
@@ -83,7 +87,7 @@ def method_rows(arguments):
 def scheme_rows(arguments):
     forest = prufer.parse_batch(_methods(arguments), "java")
     lists = [(tree.parents.tolist(), tree.kinds, tree.texts) for tree in forest]
-    for scheme in ("syntactic", "sbt", "bfs", "lossless"):
+    for scheme in ("syntactic", "sbt", "xsbt", "bfs", "lossless"):
         slow, fast = getattr(plain, scheme), partial(prufer.encode_batch, forest, scheme)
         assert fast() == [slow(*tree) for tree in lists]
         job = lambda: plain.as_ids(slow(*tree) for tree in lists)  # noqa: B023, E731
@@ -120,6 +124,12 @@ def command_rows(arguments):
     near("`prufer --help`", "`import numba`", command(PRUFER, "--help"), numba)
     small = command(PRUFER, "encode", HERE.parent / "examples/Kiln.java")
     near("`prufer encode` of one small file", "`import numba`", small, numba)
+
+    def uncached():
+        with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, NUMBA_CACHE_DIR=cache):
+            small()
+
+    near("The same, the first time after an install", "a later time", uncached, small, rounds=3)
     bare = command(sys.executable, HERE / "bare.py", arguments.folder)
     with tempfile.TemporaryDirectory() as out:
         for ending in ("parquet", "jsonl"):

@@ -5,13 +5,12 @@ python benchmarks/widely.py go=/usr/share/go/src/net python=/usr/lib/python3.11
 
 import sys
 from functools import partial
-from pathlib import Path
 
 import tree_sitter
-from timing import best_times, each
+from timing import best_times, each, sources_in
 
 import prufer
-from prufer.languages import find_language, language_of
+from prufer.languages import find_language
 from prufer.rows.formats import Place, json_lines
 
 SIZES = {"tiny": 2_000, "usual": 300_000, "ten times": 3_000_000}  # bytes of source
@@ -26,13 +25,15 @@ def jobs(sources, language):
     yield "parse", each(partial(parse, language=language), sources)
     yield "parse_batch", partial(batch, sources, language)
     yield "… with spans", partial(batch, sources, language, spans=True)
+    yield "… with fields", partial(batch, sources, language, fields=True)
+    yield "… concrete", partial(batch, sources, language, concrete=True)
     yield "… with tokens and api", partial(batch, sources, language, columns=["tokens", "api"])
     functions = partial(prufer.parse_functions, language=language, keep_errors=True)
     yield "parse_functions", each(functions, sources)
     yield "iterating a Forest", partial(list, forest)
     yield "joining a Forest", partial(prufer.Forest, trees)
     yield "encode", each(prufer.encode, trees)
-    for scheme in ("lossless", "syntactic-leaves", "sbt", "paths"):
+    for scheme in ("lossless", "syntactic-leaves", "sbt", "xsbt", "paths"):
         yield f"encode_batch, {scheme}", partial(prufer.encode_batch, forest, scheme)
     yield "to_lists", sequences.to_lists
     yield "to_arrow", sequences.to_arrow
@@ -58,8 +59,7 @@ if __name__ == "__main__":
     table, heads = {}, []
     for language, folder in (argument.split("=") for argument in sys.argv[1:]):
         record = find_language(language)
-        paths = (p for p in sorted(Path(folder).rglob("*")) if language_of(p.name) is record)
-        files = [path.read_bytes() for path in paths if path.is_file()]
+        files = sources_in(folder, record, float("inf"))
         for name, size in SIZES.items():
             sources = sample(files, size)
             names, timed = zip(*jobs(sources, language), strict=True)
