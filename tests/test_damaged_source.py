@@ -1,5 +1,6 @@
 """Whatever is done to a source, a command gives a result or a message, never a traceback."""
 
+import json
 import random
 import re
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from prufer.cli import main
+from prufer.files import to_text
 from prufer.languages import LANGUAGES
 
 SOURCES = {
@@ -133,13 +135,15 @@ def test_only_a_prufer_error_comes_out(language, tmp_path, monkeypatch):
         Path(f"in/at{word.start()}{ending}").write_text(
             source[: word.start()] + source[word.end() :]
         )
-    for i, lenient in enumerate(["", "--keep-errors", "--parser javalang"]):
-        if "javalang" in lenient and language != "java":
-            continue
-        assert run(f"encode in {lenient}").exit_code == 0
-        assert run(f"encode in --unit function --placeholders {lenient}").exit_code == 0
-        assert run(f"dataset in -o out{i} -j1 {lenient}").exit_code == 0
-        run(f"dataset in -o names{i} -j1 --target name {lenient}")
+    ways = ["", "--keep-errors", *["--parser javalang"] * (language == "java")]
+    for i, way in enumerate(ways):
+        assert run(f"encode in --unit function --placeholders {way}").exit_code == 0
+        target = ["summary", "name"][i % 2]
+        assert run(f"dataset in -o out{i} -j1 --target {target} {way}").exit_code == 0
         for shown in range(SHOWN):
-            run(f"show in/{shown}{ending} {lenient} {'--line 4 -o a.html' * (shown % 2)}")
+            run(f"show in/{shown}{ending} {way} {'--line 4 -o a.html' * (shown % 2)}")
+    assert run("encode in").exit_code == 0
     run("names in --format sarif")
+    run("encode in --concrete --keep-errors -o rows.jsonl")
+    for row in map(json.loads, run("decode rows.jsonl --text").stdout.splitlines()):
+        assert row["text"] == to_text(Path(row["path"]).read_bytes(), keep_bom=True)
