@@ -36,7 +36,7 @@ def test_python_blocks(page):
             exec(block, names)
 
 
-@pytest.mark.parametrize("page", ["command.md", "show.md"])
+@pytest.mark.parametrize("page", ["command.md", "show.md", "tokenizer.md"])
 def test_shell_blocks(page):
     script = "".join(blocks(ROOT / "docs" / page, "sh"))
     script = f'PATH="{Path(sys.executable).parent}:$PATH"\n{script}'

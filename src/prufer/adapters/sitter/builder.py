@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from tree_sitter import Node
@@ -45,14 +46,16 @@ class SitterBuilder:
         self._calls: list[list[str]] = []
 
     def add_source(self, source: Source, unit: str) -> None:
-        for document in Document.readings(source, self.language, self.settings):
-            if document.root.has_error:
-                self._check(document, [document.root])
-            parts = None if unit == "file" else sole_function(document, bound=unit == "function")
-            if parts or unit != "function":
-                self._add(document, parts, None)
-                return
-        raise source.error("the source is not one function; unit='file' reads it all", 0)
+        document = Document.read(source, self.language, self.settings)
+        if document.root.has_error:
+            self._check(document, [document.root])
+        parts = None if unit == "file" else sole_function(document, bound=unit == "function")
+        if unit == "function" and not parts:  # in another wrapper it may be one
+            is_function = partial(sole_function, bound=True)
+            document = Document.read(source, self.language, self.settings, is_function)
+            if not (parts := is_function(document)):
+                raise source.error("the source is not one function; unit='file' reads it all", 0)
+        self._add(document, parts, None)
 
     def add_function(self, document: Document, function: Function) -> None:
         self._check(document, function.parts)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from tree_sitter import Node
@@ -76,14 +76,6 @@ class Document:
                     return document
                 unwanted = unwanted or document
         return unwanted or _best_mended(failed, wanted)
-
-    @classmethod
-    def readings(
-        cls, source: Source, language: Language, settings: ParseSettings
-    ) -> Iterator["Document"]:
-        """Give the best reading, and then the best in another wrapper."""
-        yield (first := cls.read(source, language, settings))
-        yield cls.read(source, language, settings, lambda other: other.start != first.start)
 
     def start_of(self, node: Node) -> int:
         """Give the offset at which a node starts, with the hidden spans that lead it."""
