@@ -19,6 +19,7 @@ Span = tuple[int, int]
 
 # How far a match may reach past a fault. In `f(T a = {})`, the braces alone are sound.
 _OVERHANG = 256
+_SPACE = re.compile(rb"\s*")
 
 
 class Hidden(NamedTuple):
@@ -69,8 +70,9 @@ class Draft:
     def faults(self) -> list[Span]:
         """The stretches that hold an error, each from one sound piece of code to the next.
 
-        A sound piece is a function, or a node that ends with ``;`` or ``}``, that has no error.
-        Rules keep to the faults, so the rest of a file keeps the tree that it has without them.
+        A sound piece is a function, or a node that ends with ``;``, ``}`` or a line break, if it
+        has no error.
+        Rules keep to the faults, so the rest of a file keeps its plain tree.
         """
         return self._survey[0]
 
@@ -160,12 +162,16 @@ class Draft:
                 stack += reversed(children)
             elif node.child_count:
                 end = node.end_byte
-                if self.text[end - 1] in b";}" or node.kind_id in self._functions:
+                if self.text[end - 1] in b";}\n" or node.kind_id in self._functions:
                     if faulty:
                         faults.append((start, node.start_byte))
                     start, faulty = end, reach > end
                 elif node.descendant_count > 4:
                     stack += reversed(node.children)
+            elif (
+                node.is_extra and not faulty and _SPACE.fullmatch(self.text, start, node.start_byte)
+            ):
+                start = node.end_byte  # a comment before any code
         return [*faults, (start, len(self.text))] if faulty else faults, errors
 
 

@@ -13,7 +13,7 @@ from prufer.adapters.sitter.guard import parse_guarded
 from prufer.adapters.sitter.mending import mend
 from prufer.adapters.source import Source
 from prufer.errors import ParseError
-from prufer.languages.mending import Hidden
+from prufer.languages.mending import Hidden, Rule
 from prufer.languages.record import Language, Wrapper
 
 _PAST_SPACE = re.compile(rb"\s*").match
@@ -28,6 +28,8 @@ class Document:
     """The spans of `data` that the parser did not see, in order. None overlaps another."""
     body: Node | None
     """The node whose children the source's own top-level nodes are, if the wrapper holds."""
+    _misread: tuple[Rule, ...] = ()
+    """The rules whose signs the source shows."""
 
     def __init__(
         self, source: Source, language: Language, wrapper: Wrapper, settings: ParseSettings
@@ -65,10 +67,11 @@ class Document:
             if document.root.has_error:
                 failed.append(document)
                 continue
-            for sign, _ in language.mends.misread:
+            for sign, rule in language.mends.misread:
                 if sign.search(document.shown):
-                    document._mend()
-                    break
+                    document._misread += (rule,)
+            if document._misread:
+                document._mend()
             if document.hidden and document.root.has_error:  # the misreading hid it
                 failed.append(document)
             elif not document.start or document._fits_wrapper():
@@ -100,8 +103,11 @@ class Document:
         return [n for n in nodes if n.kind_id not in comments and start <= n.start_byte <= end]
 
     def text(self, node: Node) -> str:
-        """Give a node's source text."""
-        return self.data[node.start_byte : node.end_byte].decode()
+        """Give a node's source text. That of a stand-in is all the span that it stands for."""
+        start, end = node.byte_range
+        if self.hidden and (i := bisect_left(self.hidden, (end,))):
+            end = max(end, self.hidden[i - 1].end)
+        return self.data[start:end].decode()
 
     def lines(self, start: int, end: int) -> tuple[int, int]:
         """Give the source's lines, from 1, on which a span of `data` starts and ends."""
@@ -133,7 +139,7 @@ class Document:
     def _mend(self) -> None:
         if not self.hidden:
             self.shown, self._tree, self.hidden = mend(
-                self.shown, self._tree, self.language, self.settings
+                self.shown, self._tree, self.language, self.settings, self._misread
             )
             self.root = self.body = self._tree.root_node
             self._find_body()
@@ -163,6 +169,8 @@ class Document:
 def _best_mended(failed: list[Document], wanted: Callable[[Document], object] | None) -> Document:
     fitting = []
     for document in failed:
+        misread = document.language.mends.misread
+        document._misread = tuple(rule for sign, rule in misread if sign.search(document.shown))
         document._mend()
         if document._fits_wrapper():
             if not document.root.has_error and (not wanted or wanted(document)):

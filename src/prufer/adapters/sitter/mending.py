@@ -2,7 +2,7 @@
 
 import time
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from tree_sitter import Tree
@@ -21,14 +21,14 @@ _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def mend(
-    text: bytes, tree: Tree, language: Language, settings: ParseSettings
+    text: bytes, tree: Tree, language: Language, settings: ParseSettings, misread: Sequence[Rule]
 ) -> tuple[bytes, Tree, list[Hidden]]:
     """Give the text to show the grammar, its tree, and the spans that must come back into that.
 
-    `tree` is the plain parse of `text`, and is left as it is. All parses share one time limit.
+    `tree` is the plain parse of `text`, and is left as it is. The `misread` rules are tried even if
+    it has no error. All parses share one time limit.
     """
     mends, began = language.mends, time.thread_time()
-    misread = [rule for sign, rule in mends.misread if sign.search(text)]
     parse = partial(parse_guarded, language, settings)
     applied: list[Mask] = []
 

@@ -13,6 +13,11 @@ from prufer.languages.patterns import pattern
 _BRACE_AFTER_SEMICOLON = pattern(
     rb";\s*+(?:/(?:\*(?s:.{0,400}?)\*/|/.{0,400}+)\s*+|#endif.{0,80}+\s*+){0,4}+\{"
 )
+# The same from the brace, which is rarer and so quicker to look for.
+_MAYBE_OLD_STYLE = pattern(
+    rb"\{(?<![)\w=] \{)(?<!\)\n\{)(?:(?<=\n\{)%b)"
+    % b"".join(rb"|(?<=[;/]\s{%d}\{)" % spaces for spaces in range(10))
+)
 # From the stars of its return type to its first parameter's declaration.
 _OLD_STYLE_HEAD = pattern(
     rb"(\*(?:\s*+(?:const\s*+)?\*){0,4})[\s\w]{1,200}+\(\s*+\w++(?:\s*+,\s*+\w++)*+\s*+\)"
@@ -73,7 +78,7 @@ _EXTENSIONS = (
 
 MENDS = Mends(
     misread=(
-        Misreading(_BRACE_AFTER_SEMICOLON, _old_style_pointers),
+        Misreading(_MAYBE_OLD_STYLE, _old_style_pointers),
         Misreading(_HEAD_AFTER_CALL, _macros_as_functions),
         class_heads(b"struct"),
     ),

@@ -36,12 +36,13 @@ MACRO = "macro"
 SIDE_BY_SIDE = pattern(r"[MntcqaPA][Mntcqd]")
 """Two words with nothing between them, which no expression has."""
 
-COMMENT = rb"//(?:\\\n|.)*+|/\*(?s:.*?)(?:\*/|\Z)"
+_BLOCK_COMMENT = rb"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+COMMENT = rb"//.*+(?:(?<=\\)\n.*+)*+|" + _BLOCK_COMMENT
 LITERAL = (
     rb""""(?<=R")(?P<tag>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=tag)"|\Z)"""
     rb"""|"(?:\\[\s\S]|[^"\\\n])*+"?|'(?<![0-9a-fA-F]')(?:\\.|[^'\\\n]){1,10}'"""
 )
-DIRECTIVE = rb"""#(?:[^\n\\/"]++|"(?:\\.|[^"\\\n])*+"?|\\\n?|/\*(?s:.*?)(?:\*/|\Z)|/(?!/))*+"""
+DIRECTIVE = rb"""#(?:[^\n\\/"]++|"(?:\\.|[^"\\\n])*+"?|\\\n?|%b|/(?!/))*+""" % _BLOCK_COMMENT
 _IN_ANGLES = rb"[^<>;{}()|&\"#/]++|&&?(?=\s*+[,>.])|\((?:[^();{}\"]|\([^();{}]*+\))*+\)"
 _ANGLES = rb"<(?:%b|<(?:%b|<(?:%b|<(?:%b)*+>)*+>)*+>)*+>" % ((_IN_ANGLES,) * 4)
 _NAME = (

@@ -20,7 +20,8 @@ def _endless_commands(draft: Draft) -> Iterator[Mask]:
         call = draft.parse_apart(*match.span(1)) if is_refused else None
         arguments = call and call.child_by_field_name("arguments")
         if call and arguments and arguments.children[0].type != "(":
-            yield Mask(Hidden(call.start_byte, call.end_byte, tree=call), b"0")
+            start, end = call.byte_range  # the stand-in fills it, so the method ends where it does
+            yield Mask(Hidden(start, end, tree=call), b"1" * (end - start))
 
 
 _SPECIAL_GLOBAL = Swap(b":$", rb"""(?<![\w:]):\$[~*$?!@/\\;,.=:<>"&`'+]""", "", b":a")
