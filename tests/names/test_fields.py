@@ -110,6 +110,11 @@ def test_a_section_after_a_macro_is_no_bit_field():
     assert typed(source, "cpp") == {"a": "char[ ]"}
 
 
+def test_a_method_without_its_class_keeps_its_places():
+    (field,) = fields("constructor() {\n this.open = true }\nstatic async *f() {}", "javascript")
+    assert (field.owner, field.name, field.line, field.column) == ("", "open", 2, 7)
+
+
 def test_both_branches_of_a_conditional_count():
     source = "struct A {\n#ifdef X\n int a;\n#else\n long b;\n#endif\n};"
     assert typed(source, "c") == {"a": "int", "b": "long"}

@@ -133,7 +133,7 @@ class _Survey:
                 source.line(offset),
                 column + 1,
                 self._language.name,
-                draft.owner.name if draft.owner else "",
+                draft.owner.name if draft.owner and draft.owner.start >= document.start else "",
                 draft.is_exempt or (draft.is_copy and kind == "unknown"),  # often a method
                 draft.bits,
                 self._language.habits,
