@@ -50,7 +50,10 @@ def test_any_forest_comes_back(path, given_trees):
     assert everything(Forest.load(path)) == everything(Forest(given_trees))
 
 
-@pytest.mark.parametrize("forest", [FULL, FULL[:0], FULL[1:], PLAIN.replace(texts={0: "\ud800"})])
+@pytest.mark.parametrize(
+    "forest",
+    [FULL, FULL[:0], FULL[1:], PLAIN.replace(texts={0: "\ud800"}), Forest([Tree.from_nested("")])],
+)
 def test_spans_fields_names_and_lines_come_back(path, forest):
     forest.save(path)
     assert everything(Forest.load(path)) == everything(forest)

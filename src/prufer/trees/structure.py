@@ -32,13 +32,16 @@ def depths(offsets: Longs, parents: Ints, out: Ints) -> None:
 
 @lean_kernel
 def sizes(offsets: Longs, parents: Ints, out: Ints) -> None:
-    """Count the nodes in each node's subtree."""
-    for row in range(len(out)):
-        out[row] = 1
+    """Count the nodes in each node's subtree, which ends where that of its last child does."""
     for tree in range(len(offsets) - 1):
-        root = offsets[tree]
-        for row in range(offsets[tree + 1] - 1, root, -1):
-            out[np.uint64(root + parents[np.uint64(row)])] += out[np.uint64(row)]
+        root = np.uint64(offsets[tree])
+        out[root] = 0
+        for node in range(1, offsets[tree + 1] - offsets[tree]):
+            parent = parents[root + np.uint64(node)]
+            out[root + np.uint64(node)], out[root + np.uint64(parent)] = 0, node - parent
+    for row in range(len(out) - 1, -1, -1):
+        to_last_child = out[np.uint64(row)]
+        out[np.uint64(row)] = to_last_child + max(out[np.uint64(row + to_last_child)], 1)
 
 
 @kernel
