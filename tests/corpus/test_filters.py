@@ -85,13 +85,14 @@ def test_inline_tests(tmp_path):
     items = [
         *(f"/// Tests.\n#[{mark}]\n#[a] // b;\nfn t{i}() {{}}" for i, mark in enumerate(marks)),
         "#[cfg(test)]\nmod a { mod b { /** Helps. */ fn t5() {} } }",
+        "m! { #[cfg(test)] /** Helps. */ fn t7() {} }",
         "mod c { #![cfg(test)] /** Helps. */ fn t6() {} }",
         '#[cfg(test)]\nuse a::b;\nconst A: &str = "#[test]";',
         *(f"/// Fires.\n#[{mark}]\nfn f{i}() {{}}" for i, mark in enumerate(others)),
     ]
     source = "\n".join(items)
-    assert rows(tmp_path, "a.rs", source) == (["f0", "f1", "f2", "f3"], {"inline test": 7})
-    assert len(rows(tmp_path, "a.rs", source, keep_tests=True)[0]) == 11
+    assert rows(tmp_path, "a.rs", source) == (["f0", "f1", "f2", "f3"], {"inline test": 8})
+    assert len(rows(tmp_path, "a.rs", source, keep_tests=True)[0]) == 12
 
 
 @pytest.mark.parametrize(
@@ -99,13 +100,14 @@ def test_inline_tests(tmp_path):
     [
         ("A.java", "interface A { /** Is. */ void a(); /** Is. */ default void b() {} }"),
         ("A.cs", "class A { /** Is. */ extern int a(); /** Is. */ int b() => 1; }"),
+        ("a.kt", "interface A {\n/** Is. */\nfun a()\n/** Is. */\nfun b() = 1\n}"),
         ("a.go", "package a\n// Is.\nfunc a()\n// Is.\nfunc b() {}"),
         ("a.py", "def a():\n  'Is.'\n  ...\ndef b():\n  'Is.'\n  pass"),
         (
             "train.jsonl",
             "\n".join(
                 json.dumps({"code": code, "summary": "Is.", "language": "java", "func_name": name})
-                for name, code in (("a", "@A({}) abstract void a();"), ("b", "void b() {}"))
+                for name, code in (("a", "abstract void a();"), ("b", "void b() {}"))
             ),
         ),
     ],

@@ -34,6 +34,7 @@ CLEAN = [
     ("c", "/* DOC */\nint f(void) {}", "int f(void) {}"),
     ("cpp", "int f() {} ///< DOC", "int f() {}"),
     ("csharp", "/// <summary>\n/// DOC\n/// </summary>\nvoid F() {}", "void F() {}"),
+    ("kotlin", "/** DOC */\n@A\nfun f() = 1", "@A\nfun f() = 1"),
     ("rust", '// DOC\n#[doc = "DOC"]\nfn f() {}', "fn f() {}"),
     ("python", 'def f(x):\n    f"""DOC {x}"""\n    return x', PYTHON),
     ("python", 'def f(x):\n    """DOC %s""" % x\n    return x', PYTHON),

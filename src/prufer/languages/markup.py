@@ -47,9 +47,8 @@ _NEW_SENTENCE = pattern(
 )
 _UNFINISHED = pattern(
     r"(?:[,:;(=/\"'-]|<\w++>|\b(?:an?|the|of|to|in|on|by|for|from|with|and|or|as|at|is|if"
-    r"|than|see|per"
-    r"|named|called|given|specified|current|new|this|each|that|which|whether|when|then|between"
-    r"|into|its|we|will|should|must|may|can))\s*+\Z"
+    r"|than|see|per|named|called|given|specified|current|new|this|each|that|which|whether|when"
+    r"|then|between|into|its|we|will|should|must|may|can))\s*+\Z"
 )
 _A_STOP = pattern(r"[.?!](?!\S)")
 _BROKEN_WORD = pattern(r"-(?<=[a-z]-)\n[ \t]*+(?!(?:and|or|to) )(?=[a-z])")

@@ -1,22 +1,17 @@
 """Finding a function's doc comment."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from tree_sitter import Node
 
+from prufer.adapters.sitter.comments import Group, comment_at, groups_above
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function, statement_of
 from prufer.languages.documenting import Docs
 
-# Looking a comment up takes time in proportion to the number of comments before it.
-_MAX_GROUPS = 32
-_MAX_CLIMB = 3  # from a closing brace or `end` to the statement that it closes
-_LONGEST_LINE = 1000
-_MAX_SIGNATURES = 64
+_MAX_SIGNATURES = 64  # a file may declare one function any number of times
 
 # A licence has one of these phrases at the start of one of its first lines.
 _LICENCE = re.compile(
@@ -42,16 +37,6 @@ _ABOUT_A_DECLARATION = re.compile(rb"(?i)forward|prototype|declar|defined|below|
 _NEXT_LINE_IS_CODE = re.compile(rb"[^\n]*+\n[ \t]*+\w")
 
 _memos: WeakKeyDictionary[Document, dict[Any, Any]] = WeakKeyDictionary()
-
-
-class _Group(NamedTuple):
-    """A block comment, or a run of line comments."""
-
-    comments: list[bytes]
-    apart: bool
-    """Whether a blank line lies between it and the function."""
-    trailing: bool
-    """Whether it stands behind code on its line."""
 
 
 def doc_comment(document: Document, function: Function) -> str | None:
@@ -81,7 +66,7 @@ def docs_in_head(document: Document, function: Function) -> list[Node]:
         return []
     name = node.child_by_field_name("name") or node.child_by_field_name("declarator") or node
     found = (
-        (match.start(), _comment_at(document, match.start()))
+        (match.start(), comment_at(document, match.start()))
         for match in mark.finditer(document.data, start, name.start_byte)
     )
     return [comment for at, comment in found if comment and comment.start_byte == at]
@@ -111,10 +96,10 @@ def _doc_of_signature(document: Document, signature: Node) -> str | None:
 
 def _doc_above(document: Document, offset: int) -> str | None:
     """Give the nearest doc above an offset, or else the plain comment directly above it."""
-    docs, passed = document.language.docs, list[_Group]()
+    docs, passed = document.language.docs, list[Group]()
     if not docs.start:
         return None
-    for group in _groups_above(document, offset):
+    for group in groups_above(document, offset):
         comments, apart, trailing = group
         if not trailing or (docs.last_block_counts and not comments[0].startswith(docs.line_mark)):
             lines = _for_readers([text for text in comments if docs.start.match(text)], docs)
@@ -128,7 +113,7 @@ def _doc_above(document: Document, offset: int) -> str | None:
     return _plain_doc(passed, docs) if docs.plain_comments else None
 
 
-def _plain_doc(groups: list[_Group], docs: Docs) -> str | None:
+def _plain_doc(groups: list[Group], docs: Docs) -> str | None:
     """Give the nearest plain comment. Block comments of one line each are read as one."""
     lines: list[bytes] = []
     for comments, apart, trailing in groups:
@@ -152,102 +137,20 @@ def _for_readers(comments: list[bytes], docs: Docs) -> list[bytes]:
 
 def _checked(doc: bytes, docs: Docs) -> str | None:
     """Give a comment's text, unless it is a licence, a banner, old code or about something else."""
+    first_lines = doc.split(b"\n", _LICENCE_LINES)[:_LICENCE_LINES]
     is_no_doc = (
-        _LICENCE.search(
-            b"\n".join([b"", *doc.split(b"\n", _LICENCE_LINES)[:_LICENCE_LINES]]).lower()
-        )
+        _LICENCE.search(b"\n".join([b"", *first_lines]).lower())
         or (not _SENTENCE.search(doc) and _RULE.match(doc))
         or (docs.foreign and docs.foreign.search(doc))
     )
     return None if is_no_doc else doc.decode() or None
 
 
-def _groups_above(document: Document, offset: int) -> Iterator[_Group]:
-    """Go up through the comments before an offset, and past what the record lets stand between."""
-    data, docs, apart = document.data, document.language.docs, False
-    for _ in range(_MAX_GROUPS):
-        end = space_before(data, document.start, offset)
-        if end <= document.start:
-            return
-        breaks = data.count(b"\n", end, offset)
-        apart |= breaks > 1
-        if (comment := _comment_at(document, end - 1)) is None:
-            if not docs.between or (offset := _start_between(document, end, docs.between)) < 0:
-                return
-            continue
-        offset = comment.start_byte
-        line = _line_start(document, offset) if breaks else offset
-        code, comments = data[line:offset].strip(), [data[offset:end]]
-        if not code and comments[0].startswith(docs.line_mark):
-            offset = _run_start(document, line, docs.line_mark)
-            comments = [text.strip() for text in data[offset:end].split(b"\n")]
-        yield _Group(comments, apart, bool(code) and code != docs.not_code)
-
-
-def _start_between(document: Document, end: int, between: re.Pattern[bytes]) -> int:
-    """Give the start of the line or statement that ends at `end` if it matches, and else -1."""
-    data = document.data
-    line = data.rfind(b"\n", max(end - _LONGEST_LINE, 0), end) + 1
-    text = data[line:end].lstrip() if end - line <= _LONGEST_LINE else b""
-    if between.match(text):
-        return end - len(text)
-    node = document.root.descendant_for_byte_range(end - 1, end)
-    for _ in range(_MAX_CLIMB):
-        if not (node := node and node.parent) or node.end_byte != end:
-            break
-        if between.match(data, node.start_byte, end):
-            return node.start_byte
-    return -1
-
-
-def space_before(data: bytes, least: int, offset: int) -> int:
-    """Give the start of the white space that ends at an offset, but no less than `least`."""
-    while offset > least:
-        start = max(offset - 64, least)
-        if text := data[start:offset].rstrip():
-            return start + len(text)
-        offset = start
-    return offset
-
-
-def _line_start(document: Document, offset: int) -> int:
-    return max(document.data.rfind(b"\n", 0, offset) + 1, document.start)
-
-
-def _run_start(document: Document, line: int, mark: bytes) -> int:
-    """Give the offset of the first in a run of line comments, given that of its last line."""
-    data, starts = document.data, [line]
-    while line > document.start:
-        end, line = line, _line_start(document, line - 1)
-        if not data[line:end].lstrip().startswith(mark):
-            break
-        starts.append(line)
-    # The upper lines may be the end of a string. Once a line is a comment, so is each after it.
-    return starts[
-        bisect_left(starts, True, 1, key=lambda at: not _is_line_comment(document, at, mark)) - 1
-    ]
-
-
-def _is_line_comment(document: Document, line: int, mark: bytes) -> bool:
-    start = document.data.index(mark, line)
-    comment = _comment_at(document, start)
-    return comment is not None and comment.start_byte == start
-
-
-def _comment_at(document: Document, offset: int) -> Node | None:
-    """Look a comment up by its place, since grammars differ in which node they hang it on."""
-    comments = document.grammar.comments
-    node = document.root.named_descendant_for_byte_range(offset, offset + 1)
-    if node and node.kind_id not in comments:
-        node = node.parent  # Rust's comments have children
-    return node if node and node.kind_id in comments else None
-
-
 def _pieces(document: Document, function: Function) -> list[bytes]:
     """Give a function's parts and the comments above each, in the order of the source."""
     pieces = []
     for part in function.parts:
-        for comments, _, _ in reversed([*_groups_above(document, part.start_byte)]):
+        for comments, _, _ in reversed([*groups_above(document, part.start_byte)]):
             pieces += comments
         pieces.append(document.data[part.start_byte : part.end_byte])
     return pieces

@@ -8,7 +8,8 @@ from contextlib import suppress
 from tree_sitter import Node
 
 from prufer.adapters.settings import ParseSettings
-from prufer.adapters.sitter.docs import docs_in_head, space_before
+from prufer.adapters.sitter.comments import space_before
+from prufer.adapters.sitter.docs import docs_in_head
 from prufer.adapters.sitter.document import Document
 from prufer.adapters.sitter.functions import Function, functions_in
 from prufer.adapters.sitter.grammar import Grammar
