@@ -40,6 +40,12 @@ def test_functions_are_found_whole_and_parse_alone(source, names):
     assert "annotated_expression" not in prufer.parse(source, "kotlin").kinds
 
 
+def test_a_stray_token_does_not_hide_the_rest_of_a_file():
+    found = prufer.parse_functions("val a = 1 2\nfun b() {}\n", "kotlin", on_error="report")
+    assert (found.names, [error.line for error in found.errors]) == (["b"], [1])
+    assert "!is" in prufer.parse("val a = b\t!is C", "kotlin").kinds
+
+
 def test_what_the_tree_implies_is_dropped():
     tree = prufer.parse("@A fun <T> b(c: T?) = d(c)[0]", "kotlin")
     assert [kind for kind in tree.kinds if not kind.isidentifier() or kind == "fun"] == []

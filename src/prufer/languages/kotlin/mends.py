@@ -25,7 +25,8 @@ _DECLARATION = pattern(
     % (_ANNOTATION, _MODIFIERS)
 )
 _CLASS_HEAD = pattern(rb"\bclass\s++\w++(?:<.{0,200}>)?(%b)constructor\s*+\(" % _MODIFIERS)
-_CLOSING = pattern(rb"[ \t]\}")
+_CODE = pattern(rb"[^\s;]")
+_CLOSING = pattern(rb" \}")
 
 
 def _respelled(offset: int, text: bytes) -> Mask:
@@ -70,8 +71,22 @@ def _constructors_below(draft: Draft) -> Iterator[Mask]:
                 yield _respelled(offset, b" ")
 
 
+def _swallowed(draft: Draft) -> Iterator[Mask]:
+    """Make an error of a stray token, at which the grammar may drop all that follows in silence."""
+    count = draft.root.child_count
+    last = draft.root.child(count - 1) if count and not draft.root.has_error else None
+    if last and (stray := _CODE.search(draft.text, last.end_byte)):
+        yield _respelled(stray.start(), b")")
+
+
+def _without_tabs(text: bytes) -> bytes:
+    """The grammar's scanner takes a tab before ``!is`` for a stray token."""
+    return text.replace(b"\t", b" ")
+
+
 MENDS = Mends(
-    misread=(Misreading(_AT, _annotations),),
+    respell=_without_tabs,
+    misread=(Misreading(_AT, _annotations), Misreading(_CODE, _swallowed)),
     refused=(
         _one_line_bodies,
         _constructors_below,
