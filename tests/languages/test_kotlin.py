@@ -26,6 +26,7 @@ from prufer.names.fields import find_fields
         ("class A\n@Inject\ninternal constructor(val c: D = []) {\nfun e() {}\n}", "e"),
         ("class A {\nvar b = 1\n private set\nvar c = 1\n set(d) { field = d }\n}", "c"),
         ("val a = fun(b: Int) = b\nval c by lazy { 1 }\nfun d() { val e = { 1 } }", "a d"),
+        ("interface A {\n/** B. */ fun b()\n/** C. */ private fun c() = d\t!is E\n}", "b c"),
         ("fun a() {\nopen(b)\nfinal = 1\n}", "a"),
         ("fun a() = when (b) {\n is C if b.d -> 1\n else -> 2\n}", "a"),
         ("context(a: B)\nfun c() = d", "c"),
@@ -40,10 +41,14 @@ def test_functions_are_found_whole_and_parse_alone(source, names):
     assert "annotated_expression" not in prufer.parse(source, "kotlin").kinds
 
 
-def test_a_stray_token_does_not_hide_the_rest_of_a_file():
-    found = prufer.parse_functions("val a = 1 2\nfun b() {}\n", "kotlin", on_error="report")
-    assert (found.names, [error.line for error in found.errors]) == (["b"], [1])
-    assert "!is" in prufer.parse("val a = b\t!is C", "kotlin").kinds
+@pytest.mark.parametrize(
+    "line", ["val a = 1 2", "val a = 1)", 'fun a() = "b" "c"', "val a = b ! c"]
+)
+def test_a_stray_token_is_an_error(line):
+    found = prufer.parse_functions(f"{line}\nfun d() {{}}\n", "kotlin", on_error="report")
+    assert found.errors[0].line == 1
+    with pytest.raises(prufer.ParseError):
+        prufer.parse(line, "kotlin")
 
 
 def test_what_the_tree_implies_is_dropped():

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from prufer.languages.record import BARE, Binding, Language, TextOf, each, in_class
+from prufer.languages.record import Binding, Language, TextOf, Wrapper, each, in_class
 
 
 def _declared(declaration: Node) -> Node | None:
@@ -40,7 +40,11 @@ KOTLIN = Language(
     grammar="tree_sitter_kotlin:language",
     root="source_file",
     # Outside a class, the grammar reads a constructor as a call, so the class is tried first.
-    wrappers=(in_class(b"package |import ", True), BARE, in_class(b"package |import ")),
+    wrappers=(
+        in_class(b"package |import ", True),
+        Wrapper(suffix=b"\n"),
+        in_class(b"package |import "),
+    ),
     comments="line_comment block_comment shebang",
     atoms="identifier class_modifier function_modifier inheritance_modifier member_modifier"
     " parameter_modifier platform_modifier property_modifier reification_modifier"

@@ -26,6 +26,7 @@ _DECLARATION = pattern(
 )
 _CLASS_HEAD = pattern(rb"\bclass\s++\w++(?:<.{0,200}>)?(%b)constructor\s*+\(" % _MODIFIERS)
 _CODE = pattern(rb"[^\s;]")
+_AFTER_COMMENT = pattern(rb"\*/( )%b(?:fun|va[lr]|class|object|constructor)\b" % _MODIFIERS)
 _CLOSING = pattern(rb" \}")
 
 
@@ -61,6 +62,13 @@ def _one_line_bodies(draft: Draft) -> Iterator[Mask]:
             yield _respelled(match.start(), b"\n")
 
 
+def _after_comments(draft: Draft) -> Iterator[Mask]:
+    """End the line after a comment, where a declaration follows on that line."""
+    for match in draft.matches(_AFTER_COMMENT, b"*/"):
+        if draft.is_code(match.start(1)):
+            yield _respelled(match.start(1), b"\n")
+
+
 def _constructors_below(draft: Draft) -> Iterator[Mask]:
     """Join a class's name and its primary constructor, where that starts on a later line."""
     for match in _CLASS_HEAD.finditer(draft.text):
@@ -76,7 +84,8 @@ def _swallowed(draft: Draft) -> Iterator[Mask]:
     count = draft.root.child_count
     last = draft.root.child(count - 1) if count and not draft.root.has_error else None
     if last and (stray := _CODE.search(draft.text, last.end_byte)):
-        yield _respelled(stray.start(), b")")
+        # After a semicolon the grammar does report what it cannot place.
+        yield _respelled(max(stray.start() - 1, last.end_byte), b";)")
 
 
 def _without_tabs(text: bytes) -> bytes:
@@ -89,6 +98,7 @@ MENDS = Mends(
     misread=(Misreading(_AT, _annotations), Misreading(_CODE, _swallowed)),
     refused=(
         _one_line_bodies,
+        _after_comments,
         _constructors_below,
         Swap(b"[]", rb"[=(,]\s*+(\[\])", "collection_literal", b"x"),
         Swap(b"", rb"(?<![\w.@`])(%b)(?=[ \t]*+(?:[.(\[=]|\?\.|->))" % _SOFT_KEYWORDS, "", b"x"),
