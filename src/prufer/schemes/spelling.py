@@ -24,7 +24,6 @@ from prufer.schemes.layout import (
     NO_INTS,
     OPEN,
     TEXT,
-    Layout,
     Options,
     Scheme,
 )
@@ -54,7 +53,10 @@ class Spelled(NamedTuple):
 def spell(trees: Nodes, scheme: Scheme, options: Options, *, nodes: bool = False) -> Spelled:
     """Lay the trees out by the scheme, and write the slots as the options say."""
     columns = trees.columns
-    ids, offsets, literals, listed, marks = lay_out(columns, scheme, options)
+    if len(columns.parents) > MAX_NODES and np.diff(columns.offsets).max() > MAX_NODES:
+        raise LimitError(f"a tree has more than {MAX_NODES:,} nodes")
+    # The slots become symbols in place, and those become the ids.
+    ids, offsets, literals, listed, marks = scheme.layout(columns, options)
     strings, split = columns.strings, options.subtokens and not scheme.joins_subtokens
     if options.labels == "both":
         ids, offsets = _with_texts(ids, offsets, columns.offsets, columns.text_ids)
@@ -88,13 +90,6 @@ def spell(trees: Nodes, scheme: Scheme, options: Options, *, nodes: bool = False
     if options.subtokens and not split:
         strings += trees.remember(_joined_words, options.escape)
     return Spelled(ids, offsets, (*literals, *strings), node_ids, not literals)
-
-
-def lay_out(columns: Columns, scheme: Scheme, options: Options) -> Layout:
-    """Give the scheme's slots, or refuse a tree whose node numbers do not fit into one."""
-    if len(columns.parents) > MAX_NODES and np.diff(columns.offsets).max() > MAX_NODES:
-        raise LimitError(f"a tree has more than {MAX_NODES:,} nodes")
-    return scheme.layout(columns, options)
 
 
 def compacted(spelled: Spelled) -> Spelled:

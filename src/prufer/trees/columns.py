@@ -35,12 +35,6 @@ class Columns(NamedTuple):
     """Each node's number in the tree that it came from. None means that it is unchanged."""
 
 
-def numbers_within(offsets: Longs) -> Ints:
-    """Give each row's node number, counted within its tree."""
-    starts = np.repeat(offsets[:-1], np.diff(offsets))
-    return (np.arange(offsets[-1]) - starts).astype(np.int32)
-
-
 def with_runs(
     columns: Columns, starts: Longs, runs: Longs, offsets: Longs, parents: Ints
 ) -> Columns:
@@ -111,33 +105,38 @@ def joined(parts: Sequence[Columns]) -> Columns:
     if not parts:
         nothing = np.empty(0, np.int32)
         return Columns(np.zeros(1, np.int64), nothing, nothing, nothing, ())
-    # Each field of `each` lists that column of all parts.
-    each: Any = Columns(*zip(*parts, strict=True))  # type: ignore[arg-type]
-    whole = Columns(*(all(part is not None for part in column) for column in each))  # type: ignore[arg-type]
-    parents = np.concatenate(each.parents)
-    strings, kind_ids, text_ids = _in_one_table(each.strings, each.kind_ids, each.text_ids)
-    field_names, field_ids = (
-        _in_one_table(each.field_names, each.field_ids) if whole.field_ids else ((), None)
-    )
-    moved = any(origins is not None for origins in each.origins)
+
+    def each(name: str) -> list[Any]:
+        """List one column of every part, or nothing if a part lacks it."""
+        found = [getattr(part, name) for part in parts]
+        return [] if any(column is None for column in found) else found
+
+    parents = np.concatenate(each("parents"))
+    strings, kind_ids, text_ids = _in_one_table(each("strings"), each("kind_ids"), each("text_ids"))
+    spans, fields, names, lines = map(each, ("spans", "field_ids", "names", "lines"))
+    field_names, field_ids = _in_one_table(each("field_names"), fields) if fields else ((), None)
+    moved = any(part.origins is not None for part in parts)
     return Columns(
         np.append(np.flatnonzero(parents < 0), len(parents)),
         parents,
         kind_ids,
         text_ids,
         strings,
-        np.concatenate(each.spans) if whole.spans else None,
+        np.concatenate(spans) if spans else None,
         field_ids,
         field_names,
-        list(chain.from_iterable(each.names)) if whole.names else None,
-        list(chain.from_iterable(each.lines)) if whole.lines else None,
+        list(chain.from_iterable(names)) if names else None,
+        list(chain.from_iterable(lines)) if lines else None,
         np.concatenate([origins_of(part) for part in parts]) if moved else None,
     )
 
 
 def origins_of(columns: Columns) -> Ints:
     """Give each node's number in the tree that it came from."""
-    return numbers_within(columns.offsets) if columns.origins is None else columns.origins
+    if columns.origins is not None:
+        return columns.origins
+    roots = np.repeat(columns.offsets[:-1], np.diff(columns.offsets))
+    return (np.arange(len(roots)) - roots).astype(np.int32)
 
 
 def _in_one_table(tables: Sequence[Sequence[str]], *id_columns: Sequence[Ints]) -> Any:

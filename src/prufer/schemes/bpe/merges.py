@@ -4,6 +4,8 @@ By definition, each merge in turn replaces its pair everywhere, from left to rig
 gets the same result in one sweep. That result is the only way to cut the symbols into pieces such
 that any two neighbours, encoded on their own, would stay those two pieces. So the kernel takes
 the longest piece that fits beside the last one, and steps back where none does.
+
+In these kernels, ``+ 0`` widens a piece to 64 bits, so that two fit into one key.
 """
 
 import numpy as np
@@ -83,11 +85,11 @@ def _stay_apart(pieces: Ints, merged: Longs, left: int, right: int) -> bool:
 def _enter_pairs(pieces: Ints, first: int, merged: Longs) -> int:
     """Fill the lengths and the table of pairs. Give the first piece that is unsound, or -1."""
     for piece in range(first, len(pieces)):
-        left, right = int(pieces[piece, _LEFT]), int(pieces[piece, _RIGHT])
+        left, right = pieces[piece, _LEFT] + 0, pieces[piece, _RIGHT] + 0
         if not (0 <= left < piece and 0 <= right < piece):
             return piece
         pieces[piece, _LENGTH] = length = pieces[left, _LENGTH] + pieces[right, _LENGTH]
-        if length > LONGEST_PIECE or not _stay_apart(pieces, merged, left + 0, right + 0):
+        if length > LONGEST_PIECE or not _stay_apart(pieces, merged, left, right):
             return piece
         slot = slot_of(merged, left << 32 | right)
         merged[slot, 0], merged[slot, 1] = left << 32 | right, piece

@@ -52,6 +52,7 @@ class Tokenizer:
     """
 
     def __init__(self, alphabet: Alphabet, pairs: Ints, reserved: Sequence[str]) -> None:
+        """Put the parts together. This is for `fit` and `load`, which are the ways to get one."""
         self._alphabet, self._merges = alphabet, Merges(pairs, len(alphabet))
         self.reserved = tuple(reserved)
         """The names of the ids from 1 on that are kept for a model's own marks."""
@@ -191,7 +192,13 @@ class Tokenizer:
         )
 
     def reader(self) -> Reader:
-        """Give a new `Reader`, which tells a model that writes a tree which ids can come next."""
+        """Give a new `Reader`, which tells a model that writes a tree which ids can come next.
+
+        >>> reader = Tokenizer.fit(Tree.from_nested(("f", "x"))).reader()
+        >>> reader.push(264)
+        >>> reader.is_whole, bool(reader.mask()[0])
+        (True, False)
+        """
         return Reader(self._rules)
 
     @cached_property
