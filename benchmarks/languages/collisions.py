@@ -28,6 +28,7 @@ SPELLINGS = {
 }
 # Changes that make no program, though a grammar reads them as if nothing had changed.
 NO_PROGRAM = {
+    ("cpp", "swap", ("for_range_loop", ")"), ("for_range_loop", "directive")),  # #if inside a line
     ("csharp", "delete", ("parenthesized_expression", ")")),  # in the condition of an #if
     ("csharp", "double", ("conversion_operator_declaration", "operator")),
     ("kotlin", "delete", ("function_declaration", ".")),  # after a receiver's type

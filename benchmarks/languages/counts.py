@@ -2,7 +2,8 @@
 
 python benchmarks/languages/counts.py go=gin,cobra python=django,flask [--list]
 
-It needs Universal Ctags, Go, Ruby, or Node.js with the npm package typescript, as peers.py says.
+Each language needs the program that peers.py names for it: Universal Ctags, a JDK, Go, Ruby,
+PowerShell, or Node.js with the npm package typescript. `--list` prints every disagreement.
 """
 
 import re
@@ -28,7 +29,8 @@ def files_in(folders, language):
 
 def plain(name):
     """Tools spell operators, destructors and qualified names differently."""
-    return re.sub(r"^(?:\w+(?:::|\.))*(?:operator)?|[\s`]", "", name)
+    name = re.sub(r"^(?:\w+::)*(?:operator\b)?|\s", "", name)
+    return re.sub(r"\W", "", name) or name
 
 
 def is_match(seen, name, lines):
@@ -41,7 +43,6 @@ def outcomes(text, language, theirs):
     """Give what became of each function of a file, with its name and line."""
     found = prufer.parse_functions(text, language, on_error="report", spans=True)
     faults = [getattr(error, "line", 0) for error in found.errors]
-    yield from (("skipped", "", line) for line in faults)
     codes = [text[slice(*tree.spans[0])] for tree in found]
     alone = prufer.parse_batch(codes, language, unit="function", on_error="report")
     left = sorted(theirs, key=lambda seen: (not seen.expected, seen.line))
@@ -57,8 +58,8 @@ def outcomes(text, language, theirs):
     yield from (("theirs", "", line) for line in starts)
     for seen in (seen for seen in left if seen.expected):
         end = seen.end or min((line for line in starts if line > seen.line), default=sys.maxsize)
-        if not any(seen.line - 1 <= line <= end for line in faults):
-            yield "missed", seen.name, seen.line
+        is_counted = any(seen.line - 1 <= line <= end for line in faults)
+        yield "skipped" if is_counted else "missed", seen.name, seen.line
 
 
 if __name__ == "__main__":
@@ -77,7 +78,7 @@ if __name__ == "__main__":
         shares = (
             1 - total["missed"] / total["theirs"],
             total["unconfirmed"] / total["ours"],
-            total["skipped"] / (total["ours"] + total["skipped"]),
+            total["skipped"] / total["theirs"],
             1 - total["differs alone"] / total["ours"],
         )
         cells = (language, tool, f"{total['theirs']:,}", *(f"{share:.2%}" for share in shares))

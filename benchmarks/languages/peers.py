@@ -69,9 +69,14 @@ def rust_as_shown(code):
     return re.sub(rb"\bfn(?= \w+(?:[^;{\[]|\[[^\]]*\])*+;)", b"let", code)
 
 
+def kotlin_as_shown(code):
+    """Ctags cannot read a name in backticks that has spaces or signs, so these are left out."""
+    return re.sub(rb"`[^`\n]+`(?=\()", lambda name: re.sub(rb"\W", b"", name[0]), code)
+
+
 def is_fun(tag):
     """In Kotlin, Ctags also calls lambdas and the variables of loops methods."""
-    return re.search(rf"\bfun\b.*{re.escape(tag['name'])}`?\(", tag.get("pattern") or "")
+    return re.search(rf"\bfun\b.*\b{re.escape(tag['name'])}\(", tag.get("pattern") or "")
 
 
 TYPESCRIPT = script("TypeScript's parser", "node", "peer.js")
@@ -88,5 +93,7 @@ PEERS = {
     "cpp": ctags("C++", has_name),
     "csharp": script("Roslyn", "pwsh", "-NoProfile", "peer.ps1"),
     "rust": ctags("Rust", shown=rust_as_shown),
-    "kotlin": ctags("Kotlin", is_fun, [r"--regex-Kotlin=/(constructor) *\(/\1/v/"]),
+    "kotlin": ctags(
+        "Kotlin", is_fun, [r"--regex-Kotlin=/(constructor) *\(/\1/v/"], kotlin_as_shown
+    ),
 }

@@ -95,9 +95,13 @@ def test_a_function_in_a_macro_that_does_not_parse_is_reported():
     assert [error.line for error in found.errors] == [2]
 
 
-def test_macros_nested_too_deep_are_refused():
+@pytest.mark.parametrize(
+    ("language", "opening", "closing"),
+    [("rust", "m! { fn a() {", "}}"), ("javascript", "a => {", "}")],
+)
+def test_functions_nested_too_deep_are_refused(language, opening, closing):
     with pytest.raises(prufer.LimitError, match="nested"):
-        prufer.parse_functions("m! { fn a() {" * 1500 + "}}" * 1500, "rust")
+        prufer.parse_functions(opening * 1500 + closing * 1500, language)
 
 
 def test_a_heredoc_belongs_to_the_method_that_announces_it():

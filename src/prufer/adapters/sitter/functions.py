@@ -94,6 +94,7 @@ class _Search:
         self.found: list[Function] = []
         self.faulty: list[Node] = []
         """The roots of what was parsed apart and has an error."""
+        self._announced = 0  # the heredocs that the latest function still waits for
         # What is nested is in the tree of each function around it, and may be parsed for each.
         self._nodes_left = max(_MAX_REPEATS * document.root.descendant_count, _ALWAYS_ALLOWED)
         self._bytes_left = max(_MAX_REPEATS * len(document.data), _ALWAYS_ALLOWED)
@@ -104,20 +105,20 @@ class _Search:
         # Parents and siblings are slow to reach. So heads and decorators are sought too, and only
         # a function that comes after one looks around itself.
         head_ends: set[int] = set()
-        decorators_end = functions_end = owed = 0
+        decorators_end = functions_end = 0
         nodes = find(
             root, kinds.sought, smallest=_SMALLEST_FUNCTION, data=document.data, mark=kinds.mark
         )
         for node in nodes:
             kind = node.kind_id
             if kind in kinds.functions:
+                self._spend(nodes=node.descendant_count)
                 start, end = node.byte_range
                 name, binder = _named(document, kinds, node, local=start < functions_end)
                 if end > functions_end and (name is not None or kind in kinds.lambdas):
                     functions_end = end
                 if name is None:
                     continue
-                self._spend(nodes=node.descendant_count)
                 parts = [_head(kinds, node) if end in head_ends else node]
                 if decorators_end:
                     parts[:0] = _decorators(document, kinds, parts[0])
@@ -133,14 +134,22 @@ class _Search:
             elif kind in kinds.unmarked:
                 if not self._has_mark(node):
                     yield from (child for child in node.children if child.kind_id in kinds.plain)
-            elif found and document.data.find(b"\n", found[-1].span[1], node.start_byte) < 0:
-                last = found[-1]
-                if last.node is last.parts[-1]:
-                    owed = _announced(last.node, kind, kinds)
-                if owed > 0 and node.start_byte >= last.span[1]:
-                    owed -= 1
-                    last.parts.append(node)
-                    found[-1] = last._replace(span=(last.span[0], node.end_byte))
+            elif found:
+                self._add_trailing(node)
+
+    def _add_trailing(self, text: Node) -> None:
+        """Give a heredoc to the function that ends on the line above it, if that announces one."""
+        last, kind = self.found[-1], text.kind_id
+        start, end = last.span
+        if text.start_byte < end or self.document.data.find(b"\n", end, text.start_byte) >= 0:
+            return
+        if last.node is last.parts[-1]:
+            inner = find(last.node, self.kinds.trailing[kind] | {kind}, smallest=1)
+            self._announced = sum(-1 if node.kind_id == kind else 1 for node in inner)
+        if self._announced > 0:
+            self._announced -= 1
+            last.parts.append(text)
+            self.found[-1] = last._replace(span=(start, text.end_byte))
 
     def _parsed(self, node: Node) -> Iterator[Node]:
         """Parse the functions in a node that the grammar left unparsed, at their own offsets."""
@@ -322,9 +331,3 @@ def _decorators(document: Document, kinds: _Kinds, node: Node) -> list[Node]:
     while first and siblings[first - 1].kind_id in passed:
         first -= 1
     return [sibling for sibling in siblings[first:last] if sibling.kind_id in kinds.leading]
-
-
-def _announced(function: Node, trailing: int, kinds: _Kinds) -> int:
-    """Count the texts of a trailing kind that a function announces but does not hold."""
-    nodes = find(function, kinds.trailing[trailing] | {trailing}, smallest=1)
-    return sum(-1 if node.kind_id == trailing else 1 for node in nodes)

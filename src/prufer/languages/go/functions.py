@@ -5,6 +5,8 @@ from tree_sitter import Node
 from prufer.languages.record import Binding, TextOf
 
 _KEYS = ("identifier", "interpreted_string_literal")
+# Each literal looks at what is around it, so these keep the time linear.
+_MAX_STEPS, _MAX_VALUES = 12, 100
 
 
 def binding(literal: Node, local: bool, text_of: TextOf) -> Binding | None:
@@ -14,12 +16,16 @@ def binding(literal: Node, local: bool, text_of: TextOf) -> Binding | None:
     named type, as in ``var Serve = http.HandlerFunc(func...)``.
     """
     value, around = literal, literal.parent
-    while around and (wrapped := _wrapping(around, local)):
+    for _ in range(_MAX_STEPS):
+        if not around or around.child_count > 2 * _MAX_VALUES:
+            return None
+        if not (wrapped := _wrapping(around, local)):
+            break
         value, around = wrapped, wrapped.parent
     binder = around and around.parent
     if not (around and binder):
         return None
-    if binder.type == "var_spec":
+    if binder.type == "var_spec" and around.type == "expression_list":
         names = [name for name in binder.children_by_field_name("name") if name.is_named]
         values = [child for child in around.named_children if not child.is_extra]
         return Binding(binder, names[values.index(value)]) if len(names) == len(values) else None

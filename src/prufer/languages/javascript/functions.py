@@ -22,7 +22,7 @@ _CASTS = (
     "non_null_expression",
     "ternary_expression",
 )
-_MAX_STEPS = 12  # each step up costs a walk down from the root
+_MAX_STEPS = 12  # each step to a parent or a sibling is a walk of its own
 
 # Nothing in the syntax says whether a call gives its function back in a wrapping, as `memo` does,
 # or runs it, as `map` does. So the callee decides.
@@ -73,8 +73,8 @@ def _standing_for(value: Node, around: Node, local: bool, text_of: TextOf) -> No
     if not callee or callee.end_byte - callee.start_byte > 200:
         return None
     # A wrapper takes the function first, or after a label.
-    first = next(n for n in around.named_children if n.type not in ("string", "comment"))
-    if first != value:
+    arguments = map(around.named_child, range(min(around.named_child_count, _MAX_STEPS)))
+    if next((n for n in arguments if n and n.type not in ("string", "comment")), None) != value:
         return None
     text = "".join(text_of(callee).split())
     if _WRAPS.fullmatch(text):
