@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 
 from prufer.languages.c.shapes import MACRO, SIDE_BY_SIDE, Word, hide
+from prufer.languages.c.statements import is_in_block
 from prufer.languages.mending import Draft, Mask
 from prufer.languages.patterns import pattern
 
 _NO_TYPE = pattern(rb"API|EXPORT|CALL|INLINE|DECL|EXTERN|ATTR|UNUSED|PUBLIC|STATIC|CONST|^__|^IN$")
 _QUALIFIER = pattern(rb"_(?:const|inline|unused|deprecated|export|api)$")
+_ATTRIBUTE = pattern(rb"^_|UNUSED|ATTR|ALIGN|PACKED|DEPRECATED|CLEANUP|THROW|EXCEPT|OVERRIDE")
 _VARIABLE = pattern(rb"[a-z]\w*+(?<!_t)")
 # The names of destructors, conversions and constructors.
 _WITHOUT_TYPE = pattern(rb"~|\boperator\s+(?!new|delete)\w|\b(\w++)::\1$")
@@ -42,12 +44,18 @@ class Declaration:
         plain = [i for i in surplus if words[i].shape[0] == "n"]
         if len(plain) > 1 or (plain and not self._may_be_macro(plain[0], text)):
             return
+        last = words[-1]
+        is_bare = self.name < len(words) - 1 and last.shape == "M" and self.after == ";"
+        if is_bare and not _ATTRIBUTE.search(last.name) and is_in_block(draft, last):
+            return  # `int size MAX_SIZE;` more likely lacks its `=`
         for count, i in enumerate(surplus):
             word, end = words[i], words[i].end
             # `int f NO_EXPANSION(int a) {` is a function, but `int n GUARDED_BY(m) {0};` is not.
             is_last = i == len(words) - 1 and self.after == "{"
             if is_last and not self.parameters and not _INITIALIZER.match(text, end):
                 end = word.start + len(word.name)
+                if word.arguments and word.arguments.shape.startswith("(P,"):  # the old-style list
+                    yield from hide(text, word.arguments.starts[1], word.arguments.ends[2], MACRO)
             yield from hide(text, word.start, end, MACRO, leads=leads and i == count < self.name)
         word = words[self.type]
         group = word.arguments if self.type >= 0 and word.shape == "MP" else None
@@ -102,22 +110,25 @@ class Declaration:
     def _may_be_macro(self, place: int, text: bytes) -> bool:
         """Say whether a name in small letters can be a macro, and not a missing semicolon.
 
-        That holds in the head of a function's definition, and before what is surely a type.
+        That holds in the head of a function, and before what is surely a type.
         """
         if self.type < 0:
             return False
         words, word, type_ = self.words, self.words[place], self.words[self.type]
         if _QUALIFIER.search(word.name) or _takes_a_number(word):
             return True
-        is_definition = self.after == "{" and self.parameters is not None
+        group = self.parameters
+        is_function = group is not None and (
+            self.after == "{" or SIDE_BY_SIDE.search(group.shape) is not None
+        )
         if place > self.type:
-            return is_definition
+            return is_function
         if re.search("[tcn]", "".join(earlier.shape for earlier in words[:place])):
             return False
         # Old headers write the parameters of a prototype as `f OF((int a))`.
         is_prototype = words[-1].shape == "MP" and text.endswith(b"))", 0, words[-1].end)
         is_type = type_.shape[0] in "tc" or type_.name.endswith(b"_t")
-        return is_definition or (
+        return is_function or (
             word.shape == "n" and (is_type or is_prototype or words[self.type - 1].shape == "q")
         )
 

@@ -1,6 +1,6 @@
 """Masking the directives that a grammar cannot place.
 
-The grammars of C, C++ and C# read a conditional only around whole statements or declarations. Any
+The grammars of C and C++ read a conditional only around whole statements or declarations. Any
 other is masked, and its branches stay in the tree as far as they fit one after another.
 """
 
@@ -20,15 +20,19 @@ _PIECE = pattern(
 _DIRECTIVE_LINE = pattern(rb"(?m)^[ \t]*+#")
 _LINE_AFTER = pattern(rb"\s*+.?")
 _KEYWORD = pattern(rb"#\s*+(if|el|endif|)")
+# A condition with what the grammars refuse there, such as `__has_include(<a.h>)`.
 _CONDITION = pattern(rb"#\s*+(?:el)?if\b\s*+((?s:.*?)(?:\w\s*+\(\s*+[<\"]|\?|::)(?s:.*))")
 _KNOWN = pattern(rb"#[ \t]*+(?:include|embed|define|undef|pragma|error|warning|line|\d)")
 # A label needs a statement after it, and an initializer holds none.
 _OPEN_ENDED = pattern(
     rb"(?:(?:^|[;{}:])\s*+(?!public|protected|private|default|signals|Q_)\w++\s*+:|=\s*+\{)$"
 )
+# `#if 0` often serves as a comment, so its branch need not be code.
 _NEVER = pattern(rb"#\s*+if\s++(?:0|false)\s*+(?:/|$)")
+# One more than the change in depth, for each byte.
 _BRACKETS = bytes(2 if c in b"({[" else 0 if c in b")}]" else 1 for c in range(256))
 _NO_BRACKETS = bytes(c for c in range(256) if c not in b"({[]})")
+# How code starts that carries on what came before it.
 _CONTINUES = pattern(rb"else\b|catch\b|finally\b|[,;:?.=|&]")
 _DEFINITION = pattern(
     rb"\b(?!(?:if|for|while|switch|catch)\b|[A-Z_]++\b)\w++\s*+\([^;{}]{0,400}\)[\w\s]{0,80}+\{"
@@ -51,24 +55,33 @@ class _Directive(NamedTuple):
 
 
 class _Branch(NamedTuple):
-    """What the code of a conditional's branch is like, if each inner one takes its first branch."""
+    """How a branch's code starts and ends, and the counts of its brackets as in `_Directive`."""
 
     first: bytes = b""
     last: bytes = b""
     depth: int = 0
     lowest: int = 0
 
-    def then(self, other: "_Branch") -> "_Branch":
-        return _Branch(
-            self.first or other.first,
-            other.last or self.last,
-            self.depth + other.depth,
-            min(self.lowest, self.depth + other.lowest),
-        )
-
     @property
     def is_balanced(self) -> bool:
         return not self.depth and not self.lowest
+
+
+class _Conditional(NamedTuple):
+    """The directives of a conditional, and its branches so far."""
+
+    lines: list[_Directive]
+    branches: list[_Branch]
+
+    def extend(self, more: _Branch) -> None:
+        """Add code to the latest branch."""
+        first, last, depth, lowest = self.branches[-1]
+        self.branches[-1] = _Branch(
+            first or more.first,
+            more.last or last,
+            depth + more.depth,
+            min(lowest, depth + more.lowest),
+        )
 
 
 def directives_at_errors(draft: Draft) -> Iterator[Mask]:
@@ -91,37 +104,36 @@ def misplaced_directives(draft: Draft) -> Iterator[Mask]:
     following = [b""] * (len(directives) + 1)  # how the code after each directive starts
     for i in reversed(range(len(directives))):
         following[i] = directives[i].code[:8] or following[i + 1]
-    stack: list[tuple[list[int], list[_Branch]]] = [([], [_Branch()])]
+    stack = [_Conditional([], [_Branch()])]  # the open ones, above one for the whole text
     opposite = None
-    for i, directive in enumerate(directives):
-        start, end, keyword, code, depth, lowest = directive
-        if keyword == b"if":
-            stack.append(([i], [_Branch()]))
-        elif keyword == b"el" and len(stack) > 1:
-            stack[-1][0].append(i)
-            stack[-1][1].append(_Branch())
-        elif keyword == b"endif" and len(stack) > 1:
-            places, branches = stack.pop()
-            lines = [directives[place] for place in (*places, i)]
-            # `#if 0` is often used as a comment, so its branch need not be code.
+    for i, line in enumerate(directives):
+        if line.keyword == b"if":
+            stack.append(_Conditional([line], [_Branch()]))
+        elif line.keyword == b"el" and len(stack) > 1:
+            stack[-1].lines.append(line)
+            stack[-1].branches.append(_Branch())
+        elif line.keyword == b"endif" and len(stack) > 1:
+            lines, branches = stack.pop()
+            lines.append(line)
+            # A conditional that follows another at once with the opposite test is its `#else`.
             name, negated = _test_of(text, lines[0])
-            is_else = opposite == (name, negated, places[0]) and not branches[0].is_balanced
-            chosen = int(is_else or bool(_NEVER.match(text, *lines[0][:2])))
-            # A conditional that follows at once with the opposite test serves as an `#else`.
-            opposite = (name, not negated, i + 1) if name and not code else None
+            is_else = opposite == (name, negated, lines[0].start) and not branches[0].is_balanced
+            adjoins = name and not line.code and i + 1 < len(directives)
+            opposite = (name, not negated, directives[i + 1].start) if adjoins else None
+            chosen = int(is_else or bool(_NEVER.match(text, lines[0].start, lines[0].end)))
             before = _last_code(stack)
             if _is_misread(draft, lines) and (
                 not _is_regular(before, branches, following[i])
                 or (chosen and draft.has_error(lines[0].end, lines[1].start))
             ):
                 yield from _hide_conditional(text, lines, before, branches, chosen)
-            stack[-1][1][-1] = stack[-1][1][-1].then([*branches, _Branch()][chosen])
-        if start < end and draft.has_error(start, end):
-            yield from _hide_refused(draft, directive, _last_code(stack))
-        stack[-1][1][-1] = stack[-1][1][-1].then(_Branch(code[:8], code[-40:], depth, lowest))
+            stack[-1].extend([*branches, _Branch()][chosen])
+        if line.start < line.end and draft.has_error(line.start, line.end):
+            yield from _hide_refused(draft, line, _last_code(stack))
+        stack[-1].extend(_Branch(line.code[:8], line.code[-40:], line.depth, line.lowest))
 
 
-def _last_code(stack: list[tuple[list[int], list[_Branch]]]) -> bytes:
+def _last_code(stack: list[_Conditional]) -> bytes:
     """Give the end of the code so far, which may lie outside the innermost conditionals."""
     return next((branches[-1].last for _, branches in stack[:-5:-1] if branches[-1].last), b"")
 
@@ -165,7 +177,7 @@ def _is_misread(draft: Draft, lines: list[_Directive]) -> bool:
     return (
         node.has_error
         or draft.has_error(lines[0].start - 1, lines[-1].end + 1)
-        or (draft.is_faulty(lines[-1].end))
+        or draft.is_faulty(lines[-1].end)
     )
 
 
@@ -190,7 +202,7 @@ def _is_regular(before: bytes, branches: list[_Branch], after: bytes) -> bool:
 def _hide_conditional(
     text: bytes, lines: list[_Directive], before: bytes, branches: list[_Branch], chosen: int
 ) -> Iterator[Mask]:
-    """Mask a conditional's directives, and all branches but one unless they fit in a row."""
+    """Mask a conditional's directives, and each branch but the `chosen` unless all fit in a row."""
     fit = (
         not chosen
         and all(

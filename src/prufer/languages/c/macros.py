@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from prufer.languages.c.declarations import Declaration, count_old_style_head
-from prufer.languages.c.shapes import MACRO, Level, hide, levels_in_faults, levels_of
+from prufer.languages.c.shapes import MACRO, SIDE_BY_SIDE, Level, hide, levels_in_faults, levels_of
 from prufer.languages.c.statements import LOOP, STATEMENT_STARTS, count_statements
 from prufer.languages.mending import Draft, Mask
 from prufer.languages.patterns import pattern
@@ -22,8 +22,8 @@ _ODD_ARGUMENT = pattern(
 _COMPARISONS = (b"==", b"!=", b"<=", b">=")
 # Arguments of which one is empty, a sign or a statement.
 _ONLY_FOR_MACROS = pattern(r"\(,|,,|,\$|[(,][<>+*/%=&|-]++[,$]|;|[(,][ki]")
-# Arguments that are more likely a slip than meant for a macro, as in `MAX(a +, b)`.
-_CUT_OFF = pattern(r"[^(,](?:[o/%=|.?!]|(?<![+-])[+-])[,$]")
+# Arguments that are more likely a slip than meant for a macro, as in `MAX(a +, b)` or `MAX(f() b)`.
+_CUT_OFF = pattern(r"[^(,](?:[o/%=|.?!]|(?<![+-])[+-])[,$]|nP[n0s]")
 # Strings and the macros that stand for strings, side by side. The rest only skips other macros.
 _STRINGS = pattern(r"((?:MP?+)*+s(?:s|MP?+|n(?=s))*+|(?<==)MM++(?=;))|(?:MP?+)++")
 # Macros around a namespace's name, after a trailing return type or a lambda's parameters.
@@ -33,6 +33,8 @@ _BEFORE_BODY = pattern(
 _ENUMERATOR = pattern(r"(?<=[{,])MP(?=[,}])")
 _AFTER_ENUMERATOR = pattern(r"(?<=[{,#])[Mn](MP?+)(?=[,=}#])")
 _AFTER_KEYWORD = pattern(r"c(MP)(?=\{)|i(M)P")
+_DEFINED_BY_MACRO = pattern(r"(?<=[\^;{}#])q*+(M)PP(?=[{;])")
+_BEFORE_OPERAND = pattern(r"(?<=[(,=ko?!])M(?=[Mns])")
 _CLASS_HEAD = pattern(r"\^c+((?:aP|A)*+(?:MP?+|n(?=n))+)[Mn]q?#*+[{:]")
 
 
@@ -64,7 +66,9 @@ def any_arguments(draft: Draft) -> Iterator[Mask]:
             if level.shape[i] == "P" and _has_error(draft, level, i, i + 1):
                 if letter == "a":
                     yield from _hide(draft, level, i - 1, i + 1)
-                elif is_macro and not _CUT_OFF.search(group.shape):
+                elif (
+                    is_macro and not _CUT_OFF.search(group.shape) and _is_to_blame(draft, level, i)
+                ):
                     yield from _hide(draft, group, 1, len(group.shape) - 1, b"x")
 
 
@@ -106,6 +110,12 @@ def _in_phrase(
         masks = [*declaration.masks(draft, leads=True)]
         if masks and not _is_sound_alone(draft, declaration, doubt=doubt):
             yield from masks
+
+
+def _is_to_blame(draft: Draft, level: Level, group: int) -> bool:
+    """Say whether the error in a call is its own, and not that of a parser derailed before it."""
+    start, end = level.starts[group - 1], level.ends[group]
+    return not draft.has_error(start - 2, start - 2) or not draft.parse_apart(start, end, b"+0;")
 
 
 def _is_sound_alone(draft: Draft, declaration: Declaration, *, doubt: bool) -> bool:
@@ -152,6 +162,22 @@ def _in_other_places(draft: Draft, level: Level) -> Iterator[Mask]:
     for match in _AFTER_KEYWORD.finditer(shape):
         if _has_error(draft, level, match.start(), match.end() + 1):
             yield from _hide(draft, level, *match.span(match.lastindex or 0))
+    # In `DEFINE(int, f)(int a) {`, the last argument is the name, and all before it is the type.
+    for match in _DEFINED_BY_MACRO.finditer(shape):
+        first, group = match.start(1), level.groups[match.start(1) + 1]
+        is_head = shape[match.end()] == "{" or SIDE_BY_SIDE.search(level.groups[first + 2].shape)
+        if is_head and group.shape.endswith((",n$", "(n$", ",M$")):
+            yield from hide(draft.text, level.starts[first], group.ends[-3], MACRO, b"x")
+            yield from hide(draft.text, group.starts[-1], level.ends[first + 1], MACRO)
+    # A cast, as in `a = TO_POT b`. Among arguments, a missing comma looks the same.
+    for match in _BEFORE_OPERAND.finditer(shape):
+        i = match.start()
+        start, end = level.starts[i], level.ends[i]
+        is_cast = draft.text.endswith(b"CAST", start, end) or (
+            shape[0] == "^" and shape[i + 1] == "n" and draft.text[end] == ord(" ")
+        )
+        if is_cast and _has_error(draft, level, i, i + 2):
+            yield from hide(draft.text, start, end, MACRO, leads=True)
     # `struct { ... } PACKED name;`
     is_after_body = draft.text.endswith(b"}", 0, level.starts[0])
     if is_after_body and shape.startswith(("^Mn;", "^Mn,")) and _has_error(draft, level, 1, 3):

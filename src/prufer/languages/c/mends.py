@@ -68,11 +68,17 @@ def class_heads(keyword: bytes) -> Misreading:
     return Misreading(sign, partial(macros_in_class_heads, sign))
 
 
-# GNU's extensions, and a type that the grammars lack.
+# GNU's extensions, and what else the grammars lack.
 _EXTENSIONS = (
     Swap(b"...", rb"\bcase\b[^:;\n]{1,80}?\s(\.\.\.[^:;\n]{1,80}?)\s*+:", "case_range"),
     Swap(b"goto", rb"\bgoto\s++(\*[^;{}\n]{1,200}+);", "computed_label", b"x"),
     Swap(b"&&", rb"[=,{]\s*+(&&)\w++\s*+[,;}]", "&&", b"&"),
+    Swap(
+        b"offsetof",
+        rb"\boffsetof\s*+\([^,;]{1,200}+,\s*+(\w++[.\[][\w.\[\]]*+)",
+        "field_identifier",
+        b"x",
+    ),
     Swap(b"complex", rb"\b(?:float|double)\s++(complex)\s++[\w*]", "macro"),
 )
 

@@ -47,7 +47,8 @@ def _is_macro(word: Word, after: str) -> bool:
     return word.shape[0] == "M" or (after != "}" and _FOR_EACH.fullmatch(word.name) is not None)
 
 
-def _is_in_block(draft: Draft, word: Word) -> bool:
+def is_in_block(draft: Draft, word: Word) -> bool:
+    """Say whether a word seems to lie in a function's body."""
     return any(node.type == "compound_statement" for node in draft.path_to(word.start)[-8:])
 
 
@@ -55,7 +56,7 @@ def _heads_a_block(draft: Draft, words: list[Word]) -> bool:
     """Say whether words are like ``with_lock(a, b)`` inside a function, which needs no name."""
     word = words[0]
     is_call = len(words) == 1 and word.shape == "nP" and re.fullmatch(rb"\w+_\w+", word.name)
-    return bool(is_call) and _is_in_block(draft, word)
+    return bool(is_call) and is_in_block(draft, word)
 
 
 def _is_generator(draft: Draft, word: Word) -> bool:
@@ -65,13 +66,13 @@ def _is_generator(draft: Draft, word: Word) -> bool:
         and b"_" in word.name
         and draft.text[word.start - 1 : word.start] == b"\n"
         and draft.text.startswith(b"\n\n", word.end)
-        and not _is_in_block(draft, word)
+        and not is_in_block(draft, word)
     )
 
 
 def _is_definition(draft: Draft, words: list[Word]) -> bool:
     """Say whether macro-like words before a brace are a function's head, and not a loop's."""
-    if LOOP.search(words[-1].name) and (len(words) > 1 or _is_in_block(draft, words[0])):
+    if LOOP.search(words[-1].name) and (len(words) > 1 or is_in_block(draft, words[0])):
         return False
     if len(words) > 1:
         return len(words) == 2 or any(word.arguments for word in words[1:])

@@ -78,7 +78,7 @@ _QT = (
 # In a class, the grammar refuses a macro before a constructor or a destructor. In the function's
 # code alone it takes that for a type, which would give the function two trees.
 _MACRO_AT_START = pattern(
-    rb"\A\s*+(?:template\s*+<[^;{}()]{0,400}>\s*+)?([A-Z][A-Z0-9_]++)\s++"
+    rb"\A\s*+(?:template\s*+<[^;{}()]{0,400}>\s*+)?(_*+[A-Z][A-Z0-9_]++)\s++"
     rb"(?:~|(?:explicit\s++)?\w++%b[\w\s]*+:(?!:))" % _PARENTHESES
 )
 
@@ -86,6 +86,23 @@ _MACRO_AT_START = pattern(
 # Before `public:`, Qt's macro is taken for the type of a bit-field, and before a constructor for
 # its return type.
 _QT_OBJECT = pattern(rb"Q_(?:OBJECT|GADGET)\b")
+_EMPTY_BODY = pattern(
+    rb"\{(?<=[\s)]\{)(?<!= \{)\s*+(?:(?://.{0,400}+|/\*[^*]{0,400}+\*/)\s*+){0,9}+\}\s*+;"
+)
+
+
+def _empty_bodies(draft: Draft) -> Iterator[Mask]:
+    """Mask the semicolon in ``void f() {};``, which makes the body an initializer of a field."""
+    for match in _EMPTY_BODY.finditer(draft.text):
+        *_, owner, braces, _ = [draft.root, draft.root, *draft.path_to(match.start())[-3:]]
+        node = (
+            owner.child_by_field_name("declarator") if braces.type == "initializer_list" else None
+        )
+        while node and node.type in ("pointer_declarator", "reference_declarator"):
+            node = node.children[-1]
+        is_function = node and node.type == "function_declarator"
+        if node and is_function and node.children[0].type != "parenthesized_declarator":
+            yield Mask(Hidden(match.end() - 1, match.end()), returns=False)
 
 
 def _qt_objects(draft: Draft) -> Iterator[Mask]:
@@ -107,6 +124,7 @@ MENDS = replace(
         c.class_heads(b"struct"),
         Misreading(_MACRO_AT_START, _macro_at_start),
         Misreading(_QT_OBJECT, _qt_objects),
+        Misreading(_EMPTY_BODY, _empty_bodies),
     ),
     refused=(*_PARAMETERS, *_POINTERS, *_TEMPLATES, *_OTHERS, *_QT, *c.MENDS.refused),
 )
