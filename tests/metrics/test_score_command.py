@@ -81,3 +81,12 @@ def test_ids_that_do_not_pair_are_refused(text, message, run, tmp_path):
 def test_a_tab_in_one_plain_summary_is_white_space(run):
     lines = "\n".join(REFERENCES).replace("fires ", "fires\t")
     assert json.loads(run(lines.encode(), "--json").stdout)["rouge_l"] == 100
+
+
+@pytest.mark.parametrize(
+    "text", ['{"summary": "a"}\n{"summary": "b"}\n{"summary": "c"}', '["a",\n"b",\n"c"]']
+)
+def test_json_is_not_scored_as_words(run, text):
+    result = run(text.encode())
+    assert result.exit_code == 1 and "ours holds JSON" in result.stderr
+    assert run(b"{@code a} b\n[1]\n{ c }").exit_code == 0

@@ -1,7 +1,9 @@
 """Reading files of summaries, and pairing each prediction with its reference."""
 
 import io
+import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from prufer.errors import FormatError, counted
@@ -28,7 +30,8 @@ def read_paired(
 
     Raises:
         EncodingError: A file is not text.
-        FormatError: Only some files or lines have ids, an id is repeated, or the ids differ.
+        FormatError: A file holds JSON, only some files or lines have ids, an id is repeated, or
+            the files' ids differ.
 
     >>> _ = Path("gold").write_text("1\tfires\n2\tcools\n")
     >>> _ = Path("ours").write_text("2\tvents\n1\tfires\n")
@@ -37,7 +40,7 @@ def read_paired(
     """
     paths = [references, *predictions]
     files = [_lines(Path(path), encoding) for path in paths]
-    keyed = [_has_ids(lines) for lines in files]
+    keyed = [_most(lines, _ID.match) for lines in files]
     if not any(keyed):
         return files
     if not all(keyed):
@@ -59,13 +62,27 @@ def read_paired(
 
 
 def _lines(path: Path, encoding: str | None) -> list[str]:
+    text = read_text(path, encoding)
     # str.splitlines would also break at form feeds and U+2028, and so shift the pairs.
-    return [line.rstrip("\n") for line in io.StringIO(read_text(path, encoding), newline=None)]
+    lines = [line.rstrip("\n") for line in io.StringIO(text, newline=None)]
+    if _is_json(text) or _most(lines, _is_json):
+        raise FormatError(
+            f"{path} holds JSON, whose keys and brackets would be scored as words; "
+            "give plain text with one summary a line"
+        )
+    return lines
 
 
-def _has_ids(lines: list[str]) -> bool:
-    """Go by most lines, since a stray tab in one plain summary is only white space."""
-    found = [bool(_ID.match(line)) for line in lines if line.strip()]
+def _is_json(text: str) -> bool:
+    try:
+        return text.lstrip().startswith(("{", "[")) and bool(json.loads(text))
+    except (ValueError, RecursionError):
+        return False
+
+
+def _most(lines: list[str], test: Callable[[str], object]) -> bool:
+    """Judge a file by most of its lines, since one plain summary may hold a tab or be ``[1]``."""
+    found = [bool(test(line)) for line in lines if line.strip()]
     return 2 * sum(found) > len(found)
 
 
