@@ -2,8 +2,8 @@
 
     python examples/generate.py [STEPS]
 
-The default is over in seconds and gives nonsense, though in well-formed trees. After some
-thousand steps the samples begin to look like Python.
+The default is over in seconds and gives nonsense, though in well-formed trees. For samples
+that look like Python, train for thousands of steps, and on more code.
 """
 
 import email
