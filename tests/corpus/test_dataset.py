@@ -6,6 +6,7 @@ from building import build, contents, method, projects, write
 
 import prufer
 from prufer.corpus import Column, Dataset, staging, versions
+from prufer.rows.batch import Batch
 
 
 def cut(path):
@@ -102,5 +103,36 @@ def test_stored_trees_give_what_the_code_gives(column, monkeypatch):
     source, column = projects(1), Column.from_text(column)
     expected = build(source, "plain", columns=[]).column("train", column)
     dataset = build(source)
-    monkeypatch.setattr("prufer.corpus.dataset.encode_codes", None)
+    monkeypatch.setattr("prufer.corpus.derivation.encode_codes", None)
     assert dataset.column("train", column).equals(expected)
+
+
+def read_otherwise(monkeypatch):
+    """Stand in for a new grammar, which reads `return 1` in another way."""
+    real = Batch.add_code
+    upgrade(monkeypatch, "tree-sitter-java")
+    monkeypatch.setattr(
+        Batch, "add_code", lambda self, code, record: real(self, code.replace("1;", "-1;"), record)
+    )
+
+
+@pytest.mark.parametrize(("stored", "wanted"), [("sbt", "bfs"), ("tokens", "tokens,subtokens")])
+def test_code_that_other_versions_read_otherwise_gives_no_column(monkeypatch, stored, wanted):
+    source = write("A.java", method("a", "return 2;") + method("b"))
+    dataset = build(source, columns=[Column.from_text(stored)])
+    read_otherwise(monkeypatch)
+    with pytest.raises(prufer.PruferError, match=rf"row 1: .* tree-sitter-java .* '{stored}'"):
+        dataset.column("train", Column.from_text(wanted))
+    assert not Path("out/.cache").exists()
+
+
+def test_stored_trees_and_tokens_serve_under_any_parser(monkeypatch):
+    dataset, columns = build(projects(1)), [Column("a", "tokens"), Column("b", "sbt")]
+
+    def derived():
+        return list(dataset.map("train", columns, lambda made, _: list(map(list, made.values()))))
+
+    before = derived()
+    read_otherwise(monkeypatch)
+    with pytest.warns(UserWarning, match="built with tree-sitter-java"):
+        assert derived() == before

@@ -1,5 +1,8 @@
+import gzip
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from building import build, command, method, pairs, sizes, table, write
 
@@ -17,6 +20,7 @@ T, V, E, X = "train", "validation", "evaluation", "test"
         {"Training Set": T, "Held-Out": X},
         {"goTrain": T, "goTest": X},
         {"data/train-00000-of-00002-9f3a": T, "data/test-00000-of-00001-c41d": X},
+        {"valid-00000-of-00001-a09b": V, "test-00000-of-00001-ffe1": X},
         {"go/train/go_train_0": T, "go/valid/go_valid_0": V},
         {"train_filtered": T, "val": V},
         {"a/train/0": T, "a/dev/1": V},
@@ -53,7 +57,7 @@ def test_files_go_where_their_names_say(names, expected):
     assert sizes(build("in")) == expected
 
 
-@pytest.mark.parametrize("field", ["split", "partition", "split_name"])
+@pytest.mark.parametrize("field", ["split", "partition", "split_name", "Split", "fold"])
 def test_rows_go_where_a_field_says(field):
     table("all.jsonl", pairs(range(8), **{field: "Train"}) + pairs([8, 9], **{field: "holdout"}))
     assert sizes(build("all.jsonl")) == (8, 0, 2)
@@ -62,6 +66,33 @@ def test_rows_go_where_a_field_says(field):
 def test_a_field_that_names_no_split_hides_none_that_does():
     table("all.jsonl", pairs([0], partition="2019", split="train") + pairs([1], set="test"))
     assert sizes(build("all.jsonl")) == (1, 0, 1)
+
+
+def test_values_that_need_be_no_split_are_not_refused():
+    table("all.jsonl", pairs(range(5), subset="web") + pairs(range(5, 10), subset="cli"))
+    table("train.jsonl", pairs([0], partition=0) + pairs([1], partition=1))
+    assert sizes(build("all.jsonl")) == (8, 1, 1)
+    assert sizes(build("train.jsonl", "other")) == (2, 0, 0)
+
+
+def test_a_split_that_is_cut_short_fails_the_command():
+    table("in/train.jsonl", pairs(range(5)))
+    whole = gzip.compress(table("test.jsonl", pairs(range(5, 50))).read_bytes())
+    Path("in/test.jsonl.gz").write_bytes(whole[:-20])
+    result = command("in", "-o", "out")
+    assert result.exit_code == 1
+    assert "in/test.jsonl.gz: it cannot be unpacked" in result.stderr
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "parquet", "csv"])
+def test_columns_are_found_in_any_letter_case_and_lists_under_any_name(ending):
+    words = ["Does", "'it'", "."]
+    rows = [{"Code": "func f() {}", "NL": words, "Lang": "go", "SPLIT": "test"}]
+    table("all.jsonl", rows)
+    pq.write_table(pa.Table.from_pylist(rows), "all.parquet")
+    write("all.csv", "Code\tNL\tLang\tSPLIT\n" + "\t".join(map(str, rows[0].values())))
+    dataset = build(f"all.{ending}", summary_column="nl")
+    assert dataset.read("test", ["summary"])[0].to_pylist() == ["Does 'it' ."]
 
 
 def test_a_field_and_a_name_that_disagree_hold_the_row_out():
@@ -77,6 +108,11 @@ def test_a_field_and_a_name_that_disagree_hold_the_row_out():
         {"train": pairs(range(5)), "unit_test_pairs": pairs(range(5, 10))},
         {"train/a": pairs(range(5)), "challenge/a": pairs(range(5, 10))},
         {"pairs": pairs(range(5)), "pairs_test": pairs(range(5, 10))},
+        {"pairs": pairs(range(5)), "heldout_pairs": pairs(range(5, 10))},
+        {"pairs": pairs(range(5)), "test/pairs": pairs(range(5, 10))},
+        {"all": pairs(range(5), split=0) + pairs(range(5, 10), split=2)},
+        {"all": pairs(range(5), partition="tr") + pairs(range(5, 10), partition="te")},
+        {"all": pairs(range(5), set="train") + pairs(range(5, 10), set="unseen")},
         {"all": pairs(range(5), split="test") + pairs(range(5, 10))},
         {"train": pairs(range(5), split="train") + pairs(range(5, 10), split="challenge")},
     ],

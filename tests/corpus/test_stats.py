@@ -60,7 +60,7 @@ def test_lengths_are_true_ones_where_the_stored_column_is_capped(dataset):
 def test_a_pool_gives_the_same_lengths_in_the_same_order(dataset, monkeypatch):
     alone, reports = stats.lengths(dataset, []), []
     monkeypatch.setattr("prufer.workers.SMALL_JOB", 4)
-    monkeypatch.setattr("prufer.corpus.dataset._CHUNK_BYTES", 2)
+    monkeypatch.setattr("prufer.corpus.derivation._CHUNK_BYTES", 2)
     pooled = stats.lengths(dataset, [], workers=2, progress=lambda *now: reports.append(now))
     np.testing.assert_equal(pooled, alone)
     assert reports == [(1, 3), (2, 3), (3, 3)]

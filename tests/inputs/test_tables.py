@@ -52,6 +52,7 @@ def test_json_holds_an_array_an_object_or_lines(read):
     lines = "\n".join(map(json.dumps, ROWS))
     for text in (json.dumps(ROWS), "\n" + json.dumps(ROWS, indent=2), lines):
         assert read("a.json", text.encode("utf-16")) == list(enumerate(ROWS, 1))
+        assert read("a.jsonl", text) == list(enumerate(ROWS, 1))
         assert read("a.json.gz", gzip.compress(text.encode())) == list(enumerate(ROWS, 1))
     assert read("a.json", json.dumps(ROWS[0], indent=2)) == [(1, ROWS[0])]
     with pytest.raises(FormatError, match="line 4: this is not JSON"):
@@ -61,3 +62,8 @@ def test_json_holds_an_array_an_object_or_lines(read):
 def test_a_format_that_is_not_read_is_named(read):
     with pytest.raises(PruferError, match="spreadsheet; save it as CSV"):
         read("a.XLSX", b"PK")
+
+
+def test_a_first_line_that_is_damaged_costs_only_itself_in_json_lines(read):
+    (_, fault), good = read("a.jsonl", '[1, 2\n{"code": "x"}')
+    assert (type(fault), good) == (FormatError, (2, {"code": "x"}))

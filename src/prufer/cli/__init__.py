@@ -1,5 +1,6 @@
 """The ``prufer`` command. Each module here is one command, and imports its work only when run."""
 
+import functools
 import importlib
 import sys
 import warnings
@@ -40,7 +41,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             with warnings.catch_warnings():
-                warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+                once = functools.cache(note)  # Python forgets what it showed when a filter changes
+                warnings.showwarning = lambda message, *_, **__: once(f"Warning: {message}")
                 return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly on this one

@@ -220,9 +220,8 @@ class _Build:
                     if source not in self.items.assigned:
                         seen.setdefault(states, source)
                 if len(seen) > 1:
-                    raise unsettled(
-                        f"rows of {seen[True]} state their split, but rows of {seen[False]} do not"
-                    )
+                    others = "others" if seen[True] == seen[False] else f"rows of {seen[False]}"
+                    raise unsettled(f"rows of {seen[True]} state their split, but {others} do not")
                 done += sum(item.size for item in chunk)
                 if progress:
                     progress(min(done, self.items.size), self.items.size)

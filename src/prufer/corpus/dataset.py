@@ -5,33 +5,31 @@ import json
 import math
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from prufer.adapters.settings import ParseSettings, check_choice
+from prufer.adapters.settings import check_choice
+from prufer.corpus.derivation import Derivation, Task
 from prufer.corpus.recipe import Recipe
 from prufer.corpus.splits import SPLITS
 from prufer.corpus.versions import changes, installed_versions
-from prufer.errors import FormatError, OptionError, PruferError
+from prufer.errors import FormatError, OptionError
 from prufer.files import PathLike, check_version, read_json, unpacking, written_whole
 from prufer.inputs.skips import Skip
 from prufer.languages import LANGUAGES
-from prufer.rows.batch import Trees, encode_codes
 from prufer.rows.columns import Column
 from prufer.rows.formats import with_plain_tokens
 from prufer.schemes import Sequences
-from prufer.schemes.lossless import decode_batch
-from prufer.workers import chunked, map_chunks
+from prufer.workers import map_chunks
 
 R = TypeVar("R")
 
@@ -39,7 +37,6 @@ FORMAT, FORMAT_VERSION = "prufer-dataset", 1
 MANIFEST, SKIPPED = "manifest.json", "skipped.jsonl"
 TOKENS_TYPE = pa.list_(pa.string())
 _TEXTS = frozenset({"language", "code", "summary", "group"})
-_CHUNK_BYTES = 500_000
 
 
 class Dataset:
@@ -122,7 +119,8 @@ class Dataset:
         ``workers`` processes, from the stored `lossless` trees or else from the code, and is cached
         for the installed versions. If other versions built the dataset, a warning says so.
 
-        Raises what `read` raises, and a `PruferError` that names the row if one cannot be encoded.
+        Raises what `read` raises, and a `PruferError` that names the row if one cannot be encoded,
+        or if the code must be parsed and the installed versions no longer read it as it is stored.
         """
         check_choice("split", split, SPLITS)
         uncut, length = _uncut(column)
@@ -131,18 +129,13 @@ class Dataset:
             if stored_uncut == uncut and stored_length >= length:
                 tokens = self.read(split, [stored.name])[0]
                 return tokens if stored_length == length else _cut(tokens, int(length))
-        if changed := changes(self.versions, self.recipe.parser):
-            warnings.warn(
-                f"{self.path} was built with {changed}, so a column that is derived now may differ "
-                "from one that was derived then. Build the dataset again to make all its columns "
-                "with the same versions",
-                stacklevel=2,
-            )
         versions = installed_versions(LANGUAGES, self.recipe.parser)
         key = json.dumps([self._fingerprint, versions, split, column.scheme, column.options])
         cache = self.path / ".cache" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.parquet"
         with suppress(FormatError):
-            return _read_parquet(cache, ["tokens"])[0]
+            tokens = _read_parquet(cache, ["tokens"])[0]
+            self._warn_of_versions()
+            return tokens
         parts = self.map(split, [replace(column, name="tokens")], _as_table, workers=workers)
         arrays = [with_plain_tokens(table)[0].combine_chunks() for _, table in parts]
         tokens = pa.chunked_array(arrays, TOKENS_TYPE)
@@ -176,30 +169,35 @@ class Dataset:
         deque(self.skips(), 0)
 
     def map(
-        self,
-        split: str,
-        columns: Sequence[Column],
-        task: Callable[[dict[str, Sequences], list[str]], R],
-        *,
-        workers: int | None = None,
+        self, split: str, columns: Sequence[Column], task: Task[R], *, workers: int | None = None
     ) -> Iterator[tuple[int, R]]:
-        """Encode a split's rows anew, a few at a time, and give what ``task`` makes of them.
+        """Give what ``task`` makes of any ``columns`` of a split's rows, a few rows at a time.
 
         ``task`` runs in a worker, and takes the rows' ``columns`` by name and their summaries. Each
         of its results comes after the number of rows that it stands for. Raises as `column` does.
         """
-        # The stored trees serve if there are some, and if no column needs the source's own tokens.
-        lossless = [stored.name for stored in self.columns if stored.scheme == "lossless"]
-        fields = ["code", "language"] if any(c.is_flat for c in columns) else lossless[:1]
-        table, done = self.read(split, [*(fields or ["code", "language"]), "summary"]), 0
-        chunks = _chunks(table, any(column.is_quadratic for column in columns))
-        work = partial(_work, self.recipe.settings(max_bytes=self._max_bytes), columns, task)
-        results = map_chunks(work, chunks, workers, size=table.nbytes, isolate=False)
+        settings = self.recipe.settings(max_bytes=self._max_bytes)
+        changed = changes(self.versions, self.recipe.parser)
+        derivation = Derivation(columns, self.columns, settings, changed)
+        table, done = self.read(split, derivation.fields), 0
+        work, size = partial(derivation.run, task), table["code"].nbytes
+        results = map_chunks(work, derivation.chunks(table), workers, size=size, isolate=False)
         for (rows,), (made, errors) in results:
             if errors:
                 raise errors[min(errors)].within(f"{self.path / split}, row {done + min(errors)}")
             yield len(rows), made[0]
             done += len(rows)
+        if derivation.derived:
+            self._warn_of_versions()
+
+    def _warn_of_versions(self) -> None:
+        if changed := changes(self.versions, self.recipe.parser):
+            warnings.warn(
+                f"{self.path} was built with {changed}, so a column that is derived now may differ "
+                "from one that was derived then. Build the dataset again to make all its columns "
+                "with the same versions",
+                stacklevel=1,  # one place, so that Python shows it once for a dataset
+            )
 
     def _shards(self, split: str, names: list[str]) -> Iterator[pa.Table]:
         rows = 0
@@ -220,36 +218,6 @@ def _uncut(column: Column) -> tuple[Column, float]:
 
 def _cut(tokens: pa.ChunkedArray, length: int) -> pa.ChunkedArray:
     return pc.list_slice(tokens, 0, length).cast(TOKENS_TYPE)
-
-
-def _chunks(table: pa.Table, quadratic: bool) -> Iterator[list[pa.RecordBatch]]:
-    """Cut a table whose first field is code or `lossless` tokens into pieces of similar work."""
-    for batch in table.to_batches():
-        is_code = "code" in batch.column_names
-        lengths = pc.binary_length(batch[0]) if is_code else pc.list_value_length(batch[0])
-        sizes = lengths.to_numpy().astype(np.int64) * (1 if is_code else 2)
-        # The `context` of an array literal has nearly (size / 2)² tokens. Weighing rows like this
-        # keeps that of a chunk to about 50 million.
-        weights = (sizes + quadratic * sizes**2 // 400).tolist()
-        for rows in chunked(range(len(batch)), weights.__getitem__, _CHUNK_BYTES):
-            yield [batch.take(rows)]
-
-
-def _work(
-    settings: ParseSettings,
-    columns: Sequence[Column],
-    task: Callable[[dict[str, Sequences], list[str]], R],
-    chunk: list[pa.RecordBatch],
-) -> tuple[list[R], dict[int, PruferError]]:
-    (rows,) = chunk
-    if "code" in rows.column_names:
-        codes = list(zip(rows["language"].to_pylist(), rows["code"].to_pylist(), strict=True))
-        encoded = encode_codes(codes, columns, settings)
-    else:
-        encoded = Trees(decode_batch(Sequences.from_tokens(rows[0])), {}).encode(columns)
-    if encoded.errors:
-        return [], encoded.errors
-    return [task(encoded.batches, rows["summary"].to_pylist())], {}
 
 
 def _as_table(batches: dict[str, Sequences], _: list[str]) -> pa.Table:

@@ -31,12 +31,16 @@ _COLUMNS = {
     "repo": ("repo", "repository_name", "repo_name", "repository"),
     "path": ("path", "func_path_in_repository"),
     "name": ("func_name", "name"),
-    "language": ("language",),
-    "split": ("partition", "split", "split_name", "data_split", "dataset_split", "set", "subset"),
+    "language": ("language", "lang", "programming_language"),
+    "split": ("partition", "split", "splits", "split_name", "data_split", "dataset_split"),
+    # These have other uses too, so they count only where their value names a split.
+    "set": ("set", "set_name", "subset", "fold"),
 }
 _ENDINGS = (*TABLES, *tl_codesum.ENDINGS)
 _GLANCE = 65_536  # bytes
-_QUOTED = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
+_QUOTED = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""")
+# A CSV file holds a list as Python, NumPy or JSON prints it.
+_PRINTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED.pattern})[,\s]*+)*+\]")
 
 
 class NoLanguageError(OptionError):
@@ -112,10 +116,10 @@ class Importer:
         columns = self._columns()
         if file.path.lower().endswith(".parquet"):
             # Read one column of code, since the further copies that many have are slow to read.
-            first: Any = next(read_rows(file, None, columns["code"]), (0, {}))[1]
-            present = [name for name in columns["code"] if name in first]
+            top: Any = next(read_rows(file, None, columns["code"]), (0, {}))[1]
+            present = [name for name in columns["code"] if name in top]
             columns = {**columns, "code": present[:1] or columns["code"]}
-        values: dict[bool, str] = {}  # a split's name that is known, and one that is not
+        first: dict[bool, str] = {}  # a value that names a split, and one that does not
         for line, row in read_rows(file, self.encoding, list(chain(*columns.values()))):
             if isinstance(row, FormatError):
                 yield Skip.of(file.path, row, line)
@@ -128,15 +132,16 @@ class Importer:
                 yield Skip(file.path, line, "no such column", detail)
             else:
                 fields = {field: _text(row, names) for field, names in columns.items()}
-                stated = (_text(row, [name]) for name in columns["split"] if name in row)
-                value = "" if self.resplit else next(filter(split_in, stated), fields["split"])
+                value = "" if self.resplit else _split_value(row, columns)
                 if value:
-                    values[split_in(value) is not None] = value
-                if len(values) > 1:
-                    raise unsettled(
-                        f"{file.path} has the split {values[True]!r}, and at least one "
-                        f"that is unknown, {values[False]!r}"
-                    )
+                    first.setdefault(split_in(value) is not None, value)
+                    # Unknown values alone may number the parts of a file that states its split.
+                    other = first.get(True, "" if split else value)
+                    if other and other != first.get(False, other):
+                        raise unsettled(
+                            f"{file.path} has the split {other!r}, and at least one "
+                            f"that is unknown, {first[False]!r}"
+                        )
                 yield self._example(file, line, fields, later(split_in(value), split))
 
     def _example(
@@ -173,6 +178,15 @@ def _lacking(row: dict[str, Any], columns: _Columns) -> list[str]:
     return [field for field in ("code", "summary") if row.keys().isdisjoint(columns[field])]
 
 
+def _split_value(row: dict[str, Any], columns: _Columns) -> str:
+    """Give the first value that names a split, or else any value of a column for splits."""
+    strong, weak = (
+        [str(row[name]) for name in columns[field] if row.get(name) not in (None, "")]
+        for field in ("split", "set")
+    )
+    return next(filter(split_in, strong + weak), "".join(strong[:1]))
+
+
 def _mentions(file: InputFile, columns: _Columns) -> bool:
     """Say whether the start of a file has the names of a code column and of a summary column."""
     with suppress(PruferError), file.open() as stream:
@@ -188,8 +202,8 @@ def _text(row: dict[str, Any], names: Sequence[str]) -> str:
     """Give the first of these columns that holds text or a list of tokens, or else ""."""
     for name in names:
         value = row.get(name)
-        if isinstance(value, str) and name.endswith("_tokens") and value[:2] in ("['", '["', "[]"):
-            with suppress(SyntaxError, ValueError):  # a CSV file holds a list as Python prints it
+        if isinstance(value, str) and _PRINTED_LIST.fullmatch(value):
+            with suppress(SyntaxError, ValueError):
                 value = list(map(ast.literal_eval, _QUOTED.findall(value)))
         if isinstance(value, list) and all(isinstance(token, str) for token in value):
             return " ".join(value)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from prufer.corpus.dataset import Dataset
-from prufer.corpus.published import is_published
+from prufer.corpus.published import NoLanguageError, is_published
 from prufer.corpus.splits import SPLITS
 from prufer.errors import counted
 from prufer.inputs.skips import Skip, by_reason, shown
@@ -44,12 +44,23 @@ def report(dataset: Dataset) -> Iterator[str]:
 
 
 def failures(dataset: Dataset, paths: Iterable[str]) -> list[Skip]:
-    """Give the skips of those files among `paths` that could not be read to their end."""
-    files = {shown(path) for path in paths if Path(path).is_file()}
+    """Give the skips of the files in `paths` that could not be read to their end.
+
+    If any row comes from a table, so are those of all tables, which may be half of a split.
+    """
+    sources = dataset.manifest["sources"]
     # Only a table can fail after it has given rows, and reading all skips takes a while.
-    files -= {name for name in dataset.manifest["sources"] if not is_published(name)}
-    skips = dataset.skips() if files else ()
-    return [skip for skip in skips if skip.line is None and skip.path in files]
+    files = {shown(path) for path in paths if Path(path).is_file()} - sources.keys()
+    from_tables = any(map(is_published, sources))
+    return [
+        skip
+        for skip in (dataset.skips() if files or from_tables else ())
+        if skip.line is None
+        and (
+            skip.path in files
+            or (from_tables and is_published(skip.path) and skip.reason != NoLanguageError.reason)
+        )
+    ]
 
 
 def spelled(sizes: Mapping[str, int]) -> str:

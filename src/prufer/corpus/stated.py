@@ -27,6 +27,7 @@ _SPLIT_OF_WORD = {
 }
 # The words that a name may have beside a split's and still be nothing but that split's name.
 _FILLERS = frozenset({"set", "data", "dataset", "split", "of", "part", "shard", "token"})
+_SHARD = re.compile(r"-\d+-of-\d+-[0-9a-f]+")  # Hugging Face's number and hash of a shard
 
 
 class _Mention(NamedTuple):
@@ -80,16 +81,27 @@ def stated_by_paths(stems: Iterable[str]) -> dict[str, str]:
 def suggestive_paths(stems: Iterable[str]) -> set[str]:
     """Give the paths that suggest a split which the others lack, whether or not they state it.
 
-    That takes the word for training, or another split's word at the end of the file's name.
+    That takes the word for training, another split's word at the end of the file's name, or a
+    split's word without which the path is that of another file.
 
-    >>> suggestive_paths(["pairs", "pairs_test", "unit_test_pairs"])
-    {'pairs_test'}
+    >>> sorted(suggestive_paths(["pairs", "more_test", "test/pairs", "unit_test_pairs"]))
+    ['more_test', 'test/pairs']
     """
+    mentions = _mentions(stems)
+    known = {_words(stem) for stem in mentions}
+
+    def has_twin(stem: str) -> bool:
+        words = _words(stem)
+        places = (i for i, word in enumerate(words) if word in _SPLIT_OF_WORD)
+        return any(words[:i] + words[i + 1 :] in known for i in places)
+
     hints = {
         stem: frozenset(
-            m.split for m in found if m.split == "train" or not (m.is_folder or m.after)
+            m.split
+            for m in found
+            if m.split == "train" or not (m.is_folder or m.after) or has_twin(stem)
         )
-        for stem, found in _mentions(stems).items()
+        for stem, found in mentions.items()
     }
     return {stem for stem in hints if hints[stem]} if len(set(hints.values())) > 1 else set()
 
@@ -117,12 +129,16 @@ def _mentions(stems: Iterable[str]) -> dict[str, list[_Mention]]:
     }
 
 
-def _mention(name: str, *, is_folder: bool) -> _Mention | None:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+def _words(name: str) -> tuple[str, ...]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _SHARD.sub("", name)).lower()
     joined = re.sub(r"(h[eo]ld)[\W_](out)", r"\1\2", spaced)
-    words = [word for word in re.findall(r"[^\W\d_]+", joined) if word not in _FILLERS]
+    return tuple(word for word in re.findall(r"[^\W\d_]+", joined) if word not in _FILLERS)
+
+
+def _mention(name: str, *, is_folder: bool) -> _Mention | None:
+    words = _words(name)
     places = [i for i, word in enumerate(words) if word in _SPLIT_OF_WORD]
     if not places:
         return None
     i = places[-1]  # in `unit_test_train`, the first is part of the dataset's name
-    return _Mention(_SPLIT_OF_WORD[words[i]], is_folder, tuple(words[:i]), tuple(words[i + 1 :]))
+    return _Mention(_SPLIT_OF_WORD[words[i]], is_folder, words[:i], words[i + 1 :])

@@ -31,10 +31,12 @@ _UNREAD = {
     ending: what
     for endings, what in {
         ".ipynb": "a Jupyter notebook; `jupyter nbconvert --to script` gives its code",
-        ".xlsx .xls .ods": "a spreadsheet; save it as CSV",
-        ".pkl .pickle .pt .npy .npz .h5 .arrow .feather": "binary data; save it as Parquet",
+        ".rmd .qmd": "a notebook; take its code out first",
+        ".xlsx .xlsm .xls .ods": "a spreadsheet; save it as CSV",
+        ".pkl .pickle .pt .npy .npz .h5 .hdf5": "binary data; save it as Parquet",
+        ".arrow .feather .avro .orc .db .sqlite .sqlite3": "stored data; save it as Parquet",
         ".7z .rar .gz .bz2 .xz .zst .whl": "packed in a way other than zip or tar; unpack it",
-        ".pdf .doc .docx": "a document",
+        ".pdf .doc .docx .odt .rtf .pptx .png .jpg .jpeg .gif": "a document or a picture",
         ".class .pyc .o .so .dll .exe .wasm": "compiled code",
     }.items()
     for ending in endings.split()

@@ -2,14 +2,15 @@
 
 import csv
 import gzip
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import IO, Any
 
 import orjson
 
 from prufer.errors import FormatError, LimitError
-from prufer.files.text import MAX_LINE, all_lines, text_lines
+from prufer.files.text import MAX_LINE, all_lines
 from prufer.inputs.sources import InputFile, refuse_unread_format
 
 Row = tuple[int, dict[str, Any] | FormatError]
@@ -19,6 +20,7 @@ TABLES = (".parquet", *_TEXT_TABLES, *(f"{ending}.gz" for ending in _TEXT_TABLES
 """The endings of the files that `read_rows` reads."""
 
 VERSION_KEY = "format_version"
+_ARRAY = re.compile(r"\s*\[\s*(?:[{\]]|$)")
 _HEADER_WITHIN = 20  # lines; a spreadsheet may have a title above its header
 
 
@@ -31,9 +33,20 @@ def read_rows(
     ending decides the format, and a file with an unknown one is read as JSON Lines. A fault of the
     whole file raises a `PruferError`.
 
-    ``columns`` names the fields that are needed; a row may have others. In CSV and TSV they find
-    the header, whatever its letter case, and the other names come in lower case.
+    ``columns`` names the fields that are needed; a row may have others. They are found in any
+    letter case, and in CSV and TSV they show which line is the header.
     """
+    spellings = {column.lower(): column for column in columns or ()}
+    for line, row in _rows(file, encoding, spellings):
+        if isinstance(row, dict):
+            for name in row.keys() - spellings.values():
+                if wanted := spellings.get(name.lower()):
+                    row.setdefault(wanted, row[name])
+        yield line, row
+
+
+def _rows(file: InputFile, encoding: str | None, columns: Collection[str]) -> Iterator[Row]:
+    """Read a table, given the lower-cased names of the columns that are needed, or none for all."""
     name = file.path.lower()
     if not name.endswith(TABLES):
         refuse_unread_format(name.removesuffix(".gz"))
@@ -43,11 +56,9 @@ def read_rows(
         if ending == "parquet":
             yield from enumerate(_parquet_rows(stream, columns), 1)
         elif ending in ("csv", "tsv"):
-            yield from _separated_rows(all_lines(stream, encoding), columns or (), ending)
-        elif ending == "json":
-            yield from _json_rows(all_lines(stream, encoding))
+            yield from _separated_rows(all_lines(stream, encoding), columns, ending)
         else:
-            yield from ((number, _json_line(line)) for number, line in text_lines(stream, encoding))
+            yield from _json_rows(all_lines(stream, encoding), ending)
 
 
 def _json_line(line: str) -> dict[str, Any] | FormatError:
@@ -61,11 +72,12 @@ def _json_object(value: Any) -> dict[str, Any] | FormatError:
     return value if isinstance(value, dict) else FormatError("this is no JSON object")
 
 
-def _json_rows(lines: Iterator[str]) -> Iterator[Row]:
-    """Read an array of objects, one object, or JSON Lines, which many tools save as ``.json``."""
+def _json_rows(lines: Iterator[str], ending: str) -> Iterator[Row]:
+    """Read JSON Lines, or an array of objects, or one object."""
     filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     number, line = next(filled, (1, "[]"))
-    if isinstance(row := _json_line(line), dict):
+    row = _json_line(line)
+    if isinstance(row, dict) or not (ending == "json" or _ARRAY.match(line)):
         yield number, row
         yield from ((number, _json_line(line)) for number, line in filled)
         return
@@ -81,21 +93,19 @@ def _json_rows(lines: Iterator[str]) -> Iterator[Row]:
     yield from enumerate(map(_json_object, value if isinstance(value, list) else [value]), 1)
 
 
-def _separated_rows(lines: Iterator[str], columns: Iterable[str], ending: str) -> Iterator[Row]:
+def _separated_rows(lines: Iterator[str], columns: Collection[str], ending: str) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))  # code is longer than its default
-    spellings = {column.lower(): column for column in columns}
     top = list(islice(lines, _HEADER_WITHIN))
-    above, separator = _find_header(top, spellings, "\t,;" if ending == "tsv" else ",;\t")
+    above, separator = _find_header(top, columns, "\t,;" if ending == "tsv" else ",;\t")
     ended = (f"{line}\n" for line in chain(top[above:], lines))
     spaced = bool(top) and f"{separator} " in top[above]  # as people type such files
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=spaced, strict=True)
     line = above + 1
     try:
         names = [cell.strip().lower() for cell in next(reader, [])]
-        for name in spellings:
+        for name in columns:
             if names.count(name) > 1:
                 raise FormatError(f"line {line}: two columns are called {name!r}")
-        names = [spellings.get(name, name) for name in names]
         line = above + reader.line_num + 1
         for cells in reader:
             if any(cell.strip() for cell in cells[len(names) :]):
@@ -121,13 +131,13 @@ def _find_header(top: list[str], wanted: Iterable[str], separators: str) -> tupl
     return max(choices, key=fit, default=(0, ","))
 
 
-def _parquet_rows(stream: IO[bytes], columns: Sequence[str] | None) -> Iterator[dict[str, Any]]:
+def _parquet_rows(stream: IO[bytes], columns: Collection[str]) -> Iterator[dict[str, Any]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
         parquet = pq.ParquetFile(stream, page_checksum_verification=True)
-        names = [name for name in parquet.schema_arrow.names if columns is None or name in columns]
+        names = [n for n in parquet.schema_arrow.names if not columns or n.lower() in columns]
         version = (parquet.metadata.metadata or {}).get(VERSION_KEY.encode(), b"1")
         for batch in parquet.iter_batches(batch_size=64, columns=names):
             for row in batch.to_pylist():

@@ -42,6 +42,8 @@ class Place(NamedTuple):
         stated = {field: row[field] for field in self._fields if field in row}
         for field, value in stated.items():
             numeric = field.endswith("line")
+            if numeric and isinstance(value, float) and value.is_integer():  # as pandas writes one
+                stated[field] = value = int(value)
             fits = type(value) is int and 0 <= value < 2**31 if numeric else isinstance(value, str)
             if not fits and value is not None:
                 raise FormatError(f"{field} must be a {'number' if numeric else 'string'}")
