@@ -67,11 +67,13 @@ FOUND = {
     },
     "c": {
         "int f(void) { each(pot) { g(); } }\nTEST(stoke) { }": "f",
+        "API int (stoke) (Kiln *kiln) { return 1; }": "stoke",
         "static main(count) { return 1; }": "main",
     },
     "cpp": {
         "TEST_F(A, B) { }\nint f() { Q_FOREACH(int a, b) { } for_all(c) { } }": "f",
         "struct RE2 { RE2() {}\n#if A\n RE2(int) {}\n#endif\n ON_EVENT(b) {} };": "RE2 RE2",
+        "DEFINE(Heat, stoke)(Kiln kiln) { }": "stoke",
         "RE2::RE2() {}\nint MAX_OF(int a) { return a; }": "RE2 MAX_OF",
     },
 }

@@ -20,10 +20,15 @@ def name_of(function: Node, name: Node | None, text_of: TextOf) -> str | None:
         return None
     if name.type == "operator_cast":
         return text.partition("(")[0].strip()
+    inner = declarator.children[0]
+    if inner.type == declarator.type == "function_declarator":
+        # No function returns one, so this is `API int (name)(...)` or `DEFINE(int, name)(...)`.
+        words = inner.children[-1].named_children
+        return text_of(words[-1]) if words else text
     result = function.child_by_field_name("type")
     if result and declarator.type == "parenthesized_declarator" and name in declarator.children:
         text = text_of(result)  # C's grammar reads `name(a) {` as a type and a name in brackets
-    elif result or declarator.child(0) != name:
+    elif result or inner != name:
         return text
     return "" if _is_macro_call(function, text, text_of) else text
 
