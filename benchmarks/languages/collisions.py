@@ -28,7 +28,6 @@ SPELLINGS = {
 }
 # Changes that make no program, though a grammar reads them as if nothing had changed.
 NO_PROGRAM = {
-    ("cpp", "swap", ("for_range_loop", ")"), ("for_range_loop", "directive")),  # #if inside a line
     ("csharp", "delete", ("parenthesized_expression", ")")),  # in the condition of an #if
     ("csharp", "double", ("conversion_operator_declaration", "operator")),
     ("kotlin", "delete", ("function_declaration", ".")),  # after a receiver's type
@@ -61,6 +60,8 @@ def changes(code, tokens):
         yield ("delete", kind), f"{code[:start]} {code[end:]}", texts[:i] + texts[i + 1 :]
         yield ("double", kind), f"{code[:end]} {code[start:]}", texts[: i + 1] + texts[i:]
     for i, ((start, end, kind), (second, last, other)) in enumerate(pairwise(tokens)):
+        if "directive" in (kind[1], other[1]):
+            continue  # a directive must start its line
         swapped = f"{code[:start]}{texts[i + 1]} {code[end:second]} {texts[i]}{code[last:]}"
         yield ("swap", kind, other), swapped, [*texts[:i], texts[i + 1], texts[i], *texts[i + 2 :]]
 

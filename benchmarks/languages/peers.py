@@ -53,7 +53,8 @@ def ctags(language, is_expected=lambda tag: True, options=(), shown=lambda code:
             if tag.get("kind") in ("function", "method", "constant", "variable"):
                 expected = tag["kind"] in ("function", "method") and is_expected(tag)
                 place = tag["line"], tag.get("end", 0)
-                yield Seen(paths[int(tag["path"])], tag["name"], *place, bool(expected))
+                name = tag["name"] if expected or "end" not in tag else ""  # a macro's, if any
+                yield Seen(paths[int(tag["path"])], name, *place, bool(expected))
 
     return "Universal Ctags", peer
 
