@@ -84,6 +84,18 @@ def test_a_split_that_is_cut_short_fails_the_command():
     assert "in/test.jsonl.gz: it cannot be unpacked" in result.stderr
 
 
+def test_a_named_table_without_the_columns_fails_the_command():
+    table("train.jsonl", pairs(range(5)))
+    table("test.jsonl", [{"code": "func f() {}", "nl": "Does it."}] * 2)
+    result = command("train.jsonl", "test.jsonl", "-o", "out")
+    assert (result.exit_code, result.stderr.count("--summary-column")) == (1, 1)
+
+
+def test_a_list_that_spells_no_text_stays_as_it_is():
+    table("train.jsonl", pairs([0], summary=r"['\ud800']"))
+    assert build("train.jsonl").read("train")["summary"].to_pylist() == [r"['\ud800']"]
+
+
 @pytest.mark.parametrize("ending", ["jsonl", "parquet", "csv"])
 def test_columns_are_found_in_any_letter_case_and_lists_under_any_name(ending):
     words = ["Does", "'it'", "."]

@@ -48,7 +48,7 @@ def command(
 ) -> None:
     """Give the lengths of a dataset's code, summaries and sequences.
 
-    They are counted anew, so they are true lengths even where a stored column is cut.
+    They are true lengths even where a stored column is cut.
     """
     from prufer.corpus import Column, Dataset, stats
     from prufer.corpus.report import spelled

@@ -37,6 +37,7 @@ _COLUMNS = {
     "set": ("set", "set_name", "subset", "fold"),
 }
 _ENDINGS = (*TABLES, *tl_codesum.ENDINGS)
+NO_COLUMN = "no such column"
 _GLANCE = 65_536  # bytes
 _QUOTED = re.compile(r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""")
 # A CSV file holds a list as Python, NumPy or JSON prints it.
@@ -129,7 +130,7 @@ class Importer:
                     f"line {line} has no {' or '.join(map(repr, columns[field]))}; "
                     f"{field}_column (--{field}-column) names another column"
                 )
-                yield Skip(file.path, line, "no such column", detail)
+                yield Skip(file.path, line, NO_COLUMN, detail)
             else:
                 fields = {field: _text(row, names) for field, names in columns.items()}
                 value = "" if self.resplit else _split_value(row, columns)
@@ -203,8 +204,8 @@ def _text(row: dict[str, Any], names: Sequence[str]) -> str:
     for name in names:
         value = row.get(name)
         if isinstance(value, str) and _PRINTED_LIST.fullmatch(value):
-            with suppress(SyntaxError, ValueError):
-                value = list(map(ast.literal_eval, _QUOTED.findall(value)))
+            with suppress(SyntaxError, ValueError):  # such as an escape of half a character
+                return " ".join(map(ast.literal_eval, _QUOTED.findall(value))).encode().decode()
         if isinstance(value, list) and all(isinstance(token, str) for token in value):
             return " ".join(value)
         if isinstance(value, str) and value:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from prufer.corpus.dataset import Dataset
-from prufer.corpus.published import NoLanguageError, is_published
+from prufer.corpus.published import NO_COLUMN, NoLanguageError, is_published
 from prufer.corpus.splits import SPLITS
 from prufer.errors import counted
 from prufer.inputs.skips import Skip, by_reason, shown
@@ -44,23 +44,21 @@ def report(dataset: Dataset) -> Iterator[str]:
 
 
 def failures(dataset: Dataset, paths: Iterable[str]) -> list[Skip]:
-    """Give the skips of the files in `paths` that could not be read to their end.
+    """Give the first fault of each file in `paths` that is unreadable or lacks the columns.
 
-    If any row comes from a table, so are those of all tables, which may be half of a split.
+    If any row comes from a table, no table may be unreadable, since it may be half of a split.
     """
     sources = dataset.manifest["sources"]
-    # Only a table can fail after it has given rows, and reading all skips takes a while.
-    files = {shown(path) for path in paths if Path(path).is_file()} - sources.keys()
+    barren = {shown(path) for path in paths if Path(path).is_file()} - sources.keys()
     from_tables = any(map(is_published, sources))
-    return [
-        skip
-        for skip in (dataset.skips() if files or from_tables else ())
-        if skip.line is None
-        and (
-            skip.path in files
-            or (from_tables and is_published(skip.path) and skip.reason != NoLanguageError.reason)
-        )
-    ]
+    found: dict[str, Skip] = {}
+    for skip in dataset.skips() if barren or from_tables else ():  # reading them takes a while
+        whole = skip.line is None and skip.reason != NoLanguageError.reason
+        if (whole and from_tables and is_published(skip.path)) or (
+            skip.path in barren and (whole or skip.reason == NO_COLUMN)
+        ):
+            found.setdefault(skip.path, skip)
+    return list(found.values())
 
 
 def spelled(sizes: Mapping[str, int]) -> str:

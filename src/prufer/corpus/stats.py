@@ -63,9 +63,9 @@ def lengths(
 ) -> dict[str, Longs]:
     """Give each row's number of tokens in ``"code"``, in ``"summary"`` and in each column.
 
-    The rows of ``splits`` are encoded anew, so the ``max_length`` of a stored column does not hide
-    a true length. ``workers`` is the number of processes, and ``progress`` is called with the rows
-    that are done and their total.
+    What ``splits`` do not store in full is derived, so the ``max_length`` of a stored column does
+    not hide a true length. ``workers`` is the number of processes, and ``progress`` is called with
+    the rows that are done and their total.
 
     Raises `OptionError` for a column with ``max_length``, a `PruferError` if the splits have no
     rows, and what `Dataset.column` raises.
