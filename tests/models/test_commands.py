@@ -93,11 +93,15 @@ def test_a_damaged_run_is_refused(name, content, message, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "recipe", [Recipe(parser="javalang", placeholders=True), Recipe(target="name")]
+    ("model", "recipe"),
+    [
+        ("prufer", Recipe(parser="javalang", placeholders=True)),
+        ("tree-transformer", Recipe(target="name")),
+    ],
 )
-def test_raw_source_is_treated_as_the_dataset_was(recipe, build, small, tmp_path):
+def test_raw_source_is_treated_as_the_dataset_was(model, recipe, build, small, tmp_path):
     dataset = build(recipe=recipe)
-    train(dataset.path, tmp_path, settings=small(epochs=3, exemplar=True, copy=True))
+    train(dataset.path, tmp_path, model=model, settings=small(epochs=3, exemplar=True, copy=True))
     summarizer = Summarizer(tmp_path)
     expected = [summary.split() for summary in summarizer.predict(dataset, "test")]
     assert len(set(map(tuple, expected))) > 5

@@ -33,11 +33,11 @@ def test_stored_tokens_are_split_and_then_cut(chunks):
     assert words(column, chunks, Settings(code_length=4)) == expected
 
 
-def test_no_preset_parses_a_dataset_that_has_the_default_columns(build, monkeypatch):
+def test_no_preset_without_fields_parses_a_dataset_that_has_the_default_columns(build, monkeypatch):
     dataset = build()
     monkeypatch.setattr(Batch, "add_code", lambda *_: pytest.fail("the code was parsed"))
-    for model in PRESETS.values():
-        for column in model.inputs:
+    for name in PRESETS.keys() - {"tree-transformer"}:
+        for column in PRESETS[name].inputs:
             assert len(column.read(dataset, "test", Settings(), dataset.recipe).lengths) == 32
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 MODELS = (
     "Models: prufer, prufer-source, hybrid-deepcom, bfs-hybrid-deepcom, lexical, tl-codesum, "
-    "code2seq, transformer, prufer-transformer, retrieval."
+    "code2seq, transformer, tree-transformer, prufer-transformer, retrieval."
 )
 
 FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)

@@ -264,7 +264,11 @@ def function_rows(
 
 
 def source_rows(
-    sources: Iterable[str | bytes], language: str, recipe: Recipe, columns: Sequence[Column]
+    sources: Iterable[str | bytes],
+    language: str,
+    recipe: Recipe,
+    columns: Sequence[Column],
+    **reading: Any,
 ) -> "pa.Table":
     """Give a table of the columns of functions that come as text, a row each.
 
@@ -276,6 +280,8 @@ def source_rows(
         The name of their language.
     recipe, columns
         Those of the dataset or the trained model that the rows are for.
+    **reading
+        As for `function_rows`.
 
     Raises
     ------
@@ -292,7 +298,7 @@ def source_rows(
 
     if isinstance(sources, str | bytes):
         raise OptionError("pass a list of sources, not one")
-    record, settings = find_language(language), recipe.settings()
+    record, settings = find_language(language), recipe.settings(**reading)
     codes = [(record, _prepared(Source(s, settings), record, recipe, settings)[0]) for s in sources]
     batches, _, errors, _ = encode_codes(codes, columns, settings)
     if errors:

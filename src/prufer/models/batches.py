@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from prufer.jit import Ints, Longs
+from prufer.models.structure import Structure
 
 PAD, UNKNOWN, END = 0, 1, 2
 """The first ids of every vocabulary. ``END`` also stands before a summary's first word."""
@@ -32,6 +33,12 @@ class Field(NamedTuple):
     words: Tensor
     """The same pieces in the summary's vocabulary. Unknown words are numbered past its end."""
 
+    roles: Tensor | None = None
+    """For leaves, (examples, length, 3): the ids of the depth, the parent's kind and the field."""
+
+    relations: Tensor | None = None
+    """For leaves, (examples, length, length): the steps up and down between two, as one id."""
+
 
 class Batch(NamedTuple):
     """The arguments of `Network.forward`."""
@@ -51,6 +58,7 @@ class Encoded:
     lengths: Longs
     ids: Longs
     words: Longs
+    structure: Structure | None = None
 
     def field(self, rows: Longs, device: torch.device, length: int | None = None) -> Field:
         """Pad some examples to the longest of them, or to ``length``."""
@@ -59,7 +67,9 @@ class Encoded:
         inside = places < lengths[:, None]
         tokens = np.zeros(inside.shape, np.int64)
         tokens[inside] = self.tokens[(self.starts[rows, None] + places)[inside]]
-        arrays = tokens, self.ids[tokens], self.words[tokens]
+        arrays = [tokens, self.ids[tokens], self.words[tokens]]
+        if self.structure:
+            arrays += self.structure.padded(rows, lengths, len(places))
         return Field(*(torch.from_numpy(array).to(device) for array in arrays))
 
 
@@ -82,7 +92,9 @@ class Examples:
         """Give the examples at ``rows`` alone."""
 
         def part(column: Encoded) -> Encoded:
-            return replace(column, starts=column.starts[rows], lengths=column.lengths[rows])
+            structure = column.structure and column.structure.take(rows)
+            starts, lengths = column.starts[rows], column.lengths[rows]
+            return replace(column, starts=starts, lengths=lengths, structure=structure)
 
         summaries = part(self.summaries) if self.summaries else None
         return replace(self, inputs=list(map(part, self.inputs)), summaries=summaries)

@@ -93,7 +93,8 @@ class PathEncoder(nn.Module):
         self.join = nn.Linear(3 * width, width, bias=False)
 
     def forward(self, field: Field) -> Memory:
-        tokens, ids, words = (torch.unflatten(part, 1, (-1, 3)) for part in field)
+        parts = field.tokens, field.ids, field.words
+        tokens, ids, words = (torch.unflatten(part, 1, (-1, 3)) for part in parts)
         mask = tokens[:, :, 1] != PAD
         ends = self.embedding(ids[:, :, ::2, :LABEL_WORDS])
         routes = self._routes(tokens[:, :, 1].flatten(), ids[:, :, 1].flatten(0, 1))

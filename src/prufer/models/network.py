@@ -14,11 +14,16 @@ from prufer.models.encoders import Embedding, PathEncoder, SequenceEncoder
 from prufer.models.pointer import Pointer
 from prufer.models.recurrent import RecurrentDecoder
 from prufer.models.settings import Settings
-from prufer.models.transformer import TransformerDecoder, TransformerEncoder
+from prufer.models.transformer import TransformerDecoder, TransformerEncoder, TreeEncoder
 
 _NEVER = -1e4  # stands for the log of probability 0, but is finite, so that gradients are finite
 
-ENCODERS = {"gru": SequenceEncoder, "paths": PathEncoder, "transformer": TransformerEncoder}
+ENCODERS = {
+    "gru": SequenceEncoder,
+    "paths": PathEncoder,
+    "transformer": TransformerEncoder,
+    "tree": TreeEncoder,
+}
 
 
 class Reading(NamedTuple):
@@ -49,7 +54,7 @@ class Network(nn.Module):
         )
         self.decoder: RecurrentDecoder | TransformerDecoder = (
             TransformerDecoder(settings)
-            if encoder == "transformer"
+            if encoder in ("transformer", "tree")
             else RecurrentDecoder(len(inputs), settings)
         )
         self.output = nn.Linear(width, self.size)

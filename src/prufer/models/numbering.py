@@ -12,6 +12,7 @@ import regex
 from prufer.jit import Ints, Longs
 from prufer.models.batches import END, PAD, UNKNOWN, Encoded, Examples
 from prufer.models.settings import Settings
+from prufer.models.structure import Structure
 from prufer.schemes import Vocabulary
 from prufer.subtokens import subtokens
 
@@ -40,6 +41,9 @@ class Tokens:
 
     is_code: bool = True
     """False for a column of summaries."""
+
+    structure: Structure | None = None
+    """For a column of leaves, where each token stands in its tree."""
 
     @staticmethod
     def of(
@@ -120,7 +124,9 @@ def numbered(
         tables[:, filled] = [[END, *vocabulary.lookup(flat)], [END, *words]]
         tokens = np.insert(column.indices + 2, np.repeat(column.lengths.cumsum(), ends), 1)
         lengths = column.lengths + ends
-        return Encoded(tokens, lengths.cumsum() - lengths, lengths, *tables)
+        return Encoded(
+            tokens, lengths.cumsum() - lengths, lengths, tables[0], tables[1], column.structure
+        )
 
     columns = [
         encoded(column, vocabulary, (column.lengths == 0) * column.item)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from prufer.errors import OptionError
 from prufer.models.batches import LABEL_WORDS
+from prufer.models.leaves import Leaves
 from prufer.models.reading import PUBLISHED_API, Input
 from prufer.models.settings import Settings
 from prufer.schemes.paths import split_parts
@@ -64,6 +65,7 @@ PRESETS = {
     "prufer-source": Preset((_PRUFER, _TOKENS)),
     "prufer": Preset((_PRUFER, Input("context", "code_length"))),
     "transformer": Preset((_TOKENS,), "transformer"),
+    "tree-transformer": Preset((Leaves("leaves", "code_length"),), "tree"),
     "prufer-transformer": Preset((_LOSSLESS,), "transformer"),
     "retrieval": Preset((_TOKENS,), None),
 }

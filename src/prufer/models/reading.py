@@ -75,11 +75,16 @@ def column_under(recipe: Recipe, dataset: Dataset, split: str, column: Column) -
             for language, part in groupby(rows, lambda row: row["language"])
         ]
     except PruferError as error:
-        raise PruferError(
-            f"the run cannot read {dataset.path / split} ({error}); "
-            f"build the dataset with --parser {recipe.parser}"
-        ) from None
+        raise unreadable(recipe, dataset, split, error) from None
     return pa.concat_tables(tables)[column.name]
+
+
+def unreadable(recipe: Recipe, dataset: Dataset, split: str, cause: PruferError) -> PruferError:
+    """Give the error for a dataset with a row that a run's parser refuses."""
+    return PruferError(
+        f"the run cannot read {dataset.path / split} ({cause}); "
+        f"build the dataset again with --parser {recipe.parser}"
+    )
 
 
 def _in_subtokens(rows: pa.ListArray) -> pa.ListArray:

@@ -11,6 +11,7 @@ from prufer.errors import PruferError
 from prufer.files import PathLike
 from prufer.metrics import detokenize
 from prufer.models.devices import choose_device
+from prufer.models.leaves import Leaves
 from prufer.models.network import Network
 from prufer.models.numbering import Tokens, numbered
 from prufer.models.reading import PUBLISHED_API
@@ -55,6 +56,7 @@ class Summarizer:
         self.settings = self.run.settings
         if beam is not None:
             self.settings = dataclasses.replace(self.settings, beam=beam)
+        self._fields = any(isinstance(column, Leaves) for column in self.run.preset.inputs)
         self.network: Network | None = None
         encoder = self.run.preset.encoder
         if self.run.retrieves:
@@ -70,7 +72,8 @@ class Summarizer:
 
         A source that does not parse raises `ParseError`, with its place in the list.
         """
-        return self._sentences(source_rows(sources, language, self.run.recipe, self._columns()))
+        recipe, columns = self.run.recipe, self._columns()
+        return self._sentences(source_rows(sources, language, recipe, columns, fields=self._fields))
 
     def summarize_files(
         self, paths: Sequence[PathLike], **options: Any
@@ -81,7 +84,7 @@ class Summarizer:
         ``options`` are those of `prufer.corpus.function_rows`, such as ``workers`` and ``on_skip``.
         """
         columns = self._columns()
-        for table in function_rows(paths, self.run.recipe, columns, **options):
+        for table in function_rows(paths, self.run.recipe, columns, fields=self._fields, **options):
             places = table.select(["path", "language", "name", "start_line", "end_line"])
             yield from places.append_column("summary", [self._sentences(table)]).to_pylist()
 

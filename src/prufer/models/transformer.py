@@ -8,6 +8,10 @@ from torch import Tensor, nn
 from prufer.models.batches import PAD, Field
 from prufer.models.encoders import Dropout, Embedding, Memory
 from prufer.models.settings import HEADS, Settings
+from prufer.models.structure import FARTHEST, ROLE_IDS
+
+_ROLE_WEIGHT = 0.5  # three roles together then weigh a little less than the word
+_BIAS_SCALE = 10  # lets a bias move about as fast as a word's embedding does
 
 
 def _places(start: int, like: Tensor) -> Tensor:
@@ -26,13 +30,19 @@ class _Attention(nn.Module):
         self.out = nn.Linear(width, width)
 
     def forward(self, queries: Tensor, key_values: Tensor, mask: Tensor) -> Tensor:
+        """Attend where ``mask`` is true. A mask of numbers is added to the scores as a bias."""
         query, key, value = (
             part.unflatten(-1, (HEADS, -1)).transpose(1, 2)
             for part in (self.query(queries), *key_values.chunk(2, -1))
         )
         # On a CPU in half precision, this trains several times faster than the fused kernel.
         scores = (query * query.size(-1) ** -0.5) @ key.mT
-        mixed = scores.add_(mask.to(scores.dtype).log()).softmax(-1) @ value
+        mixed = (
+            scores.add_(mask.to(scores.dtype).log() if mask.dtype == torch.bool else mask).softmax(
+                -1
+            )
+            @ value
+        )
         out: Tensor = self.out(mixed.transpose(1, 2).flatten(2))
         return out
 
@@ -89,12 +99,42 @@ class TransformerEncoder(nn.Module):
     def forward(self, field: Field) -> Memory:
         mask = field.tokens != PAD
         pieces = self.embedding(field.ids)
-        states = pieces.sum(2)
+        states, bias = self._placed(pieces.sum(2), mask[:, None, None], field)
         states = self.dropout(states + _places(0, states))
         for layer in self.layers:
-            states = layer.encode(states, mask[:, None, None])
+            states = layer.encode(states, bias)
         states = self.norm(states)
         return Memory(states, mask, states[:, 0], pieces, field.words)
+
+    def _placed(self, states: Tensor, mask: Tensor, field: Field) -> tuple[Tensor, Tensor]:
+        """Give the first states, and the mask or the bias of their attention."""
+        return states, mask
+
+
+class TreeEncoder(TransformerEncoder):
+    """Reads leaves. Each gets embeddings of its depth, its parent's kind and its field.
+
+    Each head adds a learned bias to its attention, by the steps up from one leaf to the lowest
+    common ancestor and down to the other. At first that bias falls with the length of the path.
+    """
+
+    def __init__(self, embedding: Embedding, settings: Settings) -> None:
+        super().__init__(embedding, settings)
+        self.role_embedding = Embedding(ROLE_IDS, settings.width)
+        steps = torch.arange(FARTHEST + 1)
+        slopes = 0.5 ** torch.arange(HEADS)[:, None]
+        lengths = (steps[:, None] + steps).flatten()
+        # The optimiser tells tables from hidden matrices by the word "embedding" in their names.
+        self.bias_embedding = nn.Parameter(-slopes * lengths / _BIAS_SCALE)
+
+    def _placed(self, states: Tensor, mask: Tensor, field: Field) -> tuple[Tensor, Tensor]:
+        assert field.roles is not None and field.relations is not None
+        table = (_BIAS_SCALE * self.bias_embedding).expand(len(states), -1, -1)
+        bias = table.gather(2, field.relations.flatten(1)[:, None].expand(-1, HEADS, -1))
+        bias = torch.unflatten(bias, 2, field.relations.shape[1:]).add_(mask.float().log())
+        if torch.is_autocast_enabled(states.device.type):
+            bias = bias.to(torch.get_autocast_dtype(states.device.type))
+        return states + _ROLE_WEIGHT * self.role_embedding(field.roles).sum(2), bias
 
 
 class TransformerDecoder(nn.Module):
