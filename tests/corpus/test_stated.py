@@ -19,6 +19,7 @@ T, V, E, X = "train", "validation", "evaluation", "test"
         {"trainset": T, "devset": V, "testset": X},
         {"Training Set": T, "Held-Out": X},
         {"goTrain": T, "goTest": X},
+        {"javatrain": T, "javatest": X, "latest": None},
         {"data/train-00000-of-00002-9f3a": T, "data/test-00000-of-00001-c41d": X},
         {"valid-00000-of-00001-a09b": V, "test-00000-of-00001-ffe1": X},
         {"go/train/go_train_0": T, "go/valid/go_valid_0": V},

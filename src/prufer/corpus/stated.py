@@ -27,6 +27,7 @@ _SPLIT_OF_WORD = {
 }
 # The words that a name may have beside a split's and still be nothing but that split's name.
 _FILLERS = frozenset({"set", "data", "dataset", "split", "of", "part", "shard", "token"})
+_GLUED = re.compile("|".join(sorted(_SPLIT_OF_WORD, key=len, reverse=True)), re.IGNORECASE)
 _SHARD = re.compile(r"-\d+-of-\d+-[0-9a-f]+")  # Hugging Face's number and hash of a shard
 
 
@@ -116,7 +117,7 @@ def unsettled(finding: str) -> OptionError:
 
 def _mentions(stems: Iterable[str]) -> dict[str, list[_Mention]]:
     """Give each path's mentions from left to right, apart from the folders that all paths share."""
-    paths = {stem: re.split(r"[/\\]", stem) for stem in stems}
+    paths = {stem: re.split(r"[/\\]", spaced) for stem, spaced in _unglued(stems).items()}
     levels = zip(*(parts[:-1] for parts in paths.values()), strict=False)
     shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     return {
@@ -127,6 +128,22 @@ def _mentions(stems: Iterable[str]) -> dict[str, list[_Mention]]:
         ]
         for stem, parts in paths.items()
     }
+
+
+def _unglued(stems: Iterable[str]) -> dict[str, str]:
+    """Set apart a split's word inside a longer one, where paths differ in nothing else.
+
+    >>> list(_unglued(["javatrain", "javatest", "latest"]).values())
+    ['java train ', 'java test ', 'latest']
+    """
+    spaced, by_rest = {stem: stem for stem in stems}, defaultdict(list)
+    for stem in spaced:
+        for word in _GLUED.finditer(stem):
+            by_rest[stem[: word.start()], stem[word.end() :]].append((stem, word[0]))
+    for (before, after), found in by_rest.items():
+        if (before[-1:] + after[:1]).strip("/\\._- ") and len(found) > 1:
+            spaced |= {stem: f"{before} {word} {after}" for stem, word in found}
+    return spaced
 
 
 def _words(name: str) -> tuple[str, ...]:
