@@ -11,7 +11,6 @@ import yaml
 from click.testing import CliRunner
 
 from prufer.cli import main
-from prufer.languages import LANGUAGES
 
 HERE = Path(__file__).parent
 BIN = "class Bin {\n    int recycle;\n    boolean deleted;\n    int size;\n}\n"
@@ -266,10 +265,17 @@ def test_wrong_usage(arguments):
     assert names(*arguments.split()).exit_code == 2
 
 
-def test_the_pre_commit_hook_takes_just_the_files_that_can_be_checked():
+def test_the_pre_commit_hook_takes_any_text_file_and_checks_the_sources():
     (hook,) = yaml.safe_load((HERE.parents[1] / ".pre-commit-hooks.yaml").read_text())
-    for language in LANGUAGES.values():
-        for ending in language.endings.split():
-            assert bool(re.search(hook["files"], f"a{ending}")) == bool(language.habits.query)
-    _, *arguments = shlex.split(hook["entry"])
-    assert CliRunner().invoke(main, [*arguments, "src/Bin.java"]).exit_code == 1
+    assert "files" not in hook
+    _, _, *options = shlex.split(hook["entry"])
+    others = ["README.md", "Makefile", "rows.csv", "data.json", "notes.ipynb"]
+    for name in others:
+        Path(name).write_text("{}")
+    result = names(*options, *others)
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert "Passed over 5" in result.stderr
+    assert found(*options, *others, "src/Bin.java") == ["recycle", "deleted"]
+    assert found(*options, "-", "--language=java", input=BIN) == ["recycle", "deleted"]
+    assert names(*options, "missing.java").exit_code == 1
+    assert names(*others).exit_code == 1

@@ -58,6 +58,7 @@ def _rules(context: click.Context, option: click.Parameter, given: tuple[str, ..
 )
 @click.option("--dictionary", type=_FILE, help="With --paper: a list of words. [default: SCOWL]")
 @click.option("--evaluate", type=_FILE, help="Score the paper's templates on labelled names.")
+@click.option("--sources-only", is_flag=True, help="Pass over any PATH that is of another type.")
 @click.option("--verbose", "-v", is_flag=True, help="Name every file that is not read whole.")
 @options.together(options.language, options.workers, options.gitignore, options.reading)
 def command(

@@ -15,7 +15,7 @@ from prufer.adapters.source import Source
 from prufer.errors import OptionError, PruferError
 from prufer.files import PathLike, check_output
 from prufer.inputs.reading import Progress, map_files
-from prufer.inputs.skips import PASSED_OVER, OnSkip, Skip, skipping
+from prufer.inputs.skips import OTHER_TYPE, PASSED_OVER, OnSkip, Skip, skipping
 from prufer.inputs.sources import InputFile, find_files, source_endings
 from prufer.languages import Language, LanguageLike, find_language, language_of
 from prufer.names import rules
@@ -161,6 +161,7 @@ class Linter:
         paths: PathLike | Iterable[PathLike],
         *,
         language: str | None = None,
+        sources_only: bool = False,
         update_baseline: bool = False,
         workers: int | None = None,
         gitignore: bool = True,
@@ -173,6 +174,8 @@ class Linter:
         Args:
             paths: One path or several. ``-`` is standard input.
             language: The language of all the files. By default, each file's ending gives it.
+            sources_only: Whether to pass over a file in ``paths`` that has an ending of another
+                type, as those in a folder are. By default it counts as a file that failed.
             update_baseline: Whether to write these findings to the baseline, which hides them.
             workers: How many processes read a large job. The default is one for each core.
             gitignore: Whether to pass over the files in a folder that git ignores.
@@ -212,10 +215,15 @@ class Linter:
 
         found = list(find_files(paths, wanted, skip, gitignore=gitignore))
         excluded = Exclusions(self.exclude)
-        files = [file for file in found if relative(file.path, self.root) not in excluded]
+        files = []
+        for file in found:
+            if sources_only and not (file.is_stream or wanted(file.path)):
+                skip(Skip(file.path, None, OTHER_TYPE))
+            elif relative(file.path, self.root) not in excluded:
+                files.append(file)
         task = partial(_read_files, language, settings)
         readings = [*chain.from_iterable(map_files(task, files, workers, skip, progress))]
-        # pre-commit may hand over nothing but files that the settings exclude.
+        # pre-commit may hand over nothing but files that are excluded or of other types.
         if not readings and (files or not found):
             causes = [f" ({item})" for item in skips if item.reason not in PASSED_OVER]
             raise PruferError("no source file could be checked" + "".join(causes[:1]))
