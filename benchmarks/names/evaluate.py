@@ -57,7 +57,7 @@ def time_tagger() -> None:
 def score_tagger(folder: Path) -> None:
     test = read_scanl(folder / "unseen_testing_data.csv")
     show("Tags, SCANL's test set (it has no types)", tagged_right(test))
-    closed = [e for e in test if {"P", "DT", "CJ", "D"} & set(e.tags)]
+    closed = [e for e in test if e.has_function_word]
     show("  those with function words or digits", tagged_right(closed))
     show("Model-labelled: function words or digits", tagged_right(read_ours("held_out.tsv")))
     functions = read_ours("held_out_functions.tsv")

@@ -21,6 +21,11 @@ class Example(NamedTuple):
     def key(self) -> str:
         return "".join(self.words).lower()
 
+    @property
+    def has_function_word(self) -> bool:
+        """Whether the name holds a preposition, a determiner, a conjunction or a digit."""
+        return not {"P", "DT", "CJ", "D"}.isdisjoint(self.tags)
+
 
 def read_scanl(path: Path) -> list[Example]:
     examples = []

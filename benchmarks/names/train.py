@@ -1,21 +1,23 @@
-"""Train the tagger with python-crfsuite and write its weights into the package.
+"""Train the tagger and write its weights into the package.
 
     python benchmarks/names/train.py SCANL_FOLDER [--cross-validate]
 
 The folder holds training_data.csv and unseen_testing_data.csv from SCANL/datasets. The second is
-read only to keep its names out. Cross-validation holds out SCANL's training projects in turn.
+read only to keep its names out. Cross-validation holds out a fifth of the training projects in
+turn, and writes nothing. Choose features, labels and settings by it, never by the test sets.
 """
 
 import argparse
 import gzip
 import random
 import re
-import tempfile
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 from pathlib import Path
 
+import numpy as np
 import orjson
-import pycrfsuite
+import pyarrow as pa
+from crf import fit
 from labelled import HERE, Example, held_out, training_sets
 
 from prufer.names import split
@@ -29,8 +31,11 @@ CREDIT = (
     "Trained in part on identifiers labelled by Newman, AlSuhaibani, Decker, Peruma and "
     "colleagues (github.com/SCANL/datasets), CC BY 4.0, and in part on model-labelled ones."
 )
-SETTINGS = {"c1": 0.05, "c2": 2.0, "max_iterations": 100, "feature.possible_transitions": True}
-PUBLIC_WEIGHT = 2  # people's labels count for more than ours
+PUBLIC_WORTH = 2.0  # people's labels count for more than ours
+MADE_WORTH = 0.3  # at full worth, the names of `with_preambles` put PRE on ordinary first words
+RUNS = 3  # their weights are averaged, which evens out the luck of each one's order
+EPOCHS = 4
+MOST_KEYS = 80_000  # the tagger is faster while its table fits the processor's cache
 FOLDS = 5
 MOST_USES = {"function": 8, "class": 4}  # of one preamble in one role; others get 1
 
@@ -78,45 +83,56 @@ def with_verbs_last(examples: list[Example]) -> list[Example]:
 
 def train(public: list[Example], ours: list[Example], unseen: set[str]) -> str:
     """Give a model as JSON. ``unseen`` holds the projects that must not lend their preambles."""
-    trainer = pycrfsuite.Trainer(params=SETTINGS, verbose=False)
     ours = ours + with_verbs_last(public + ours)
-    for e in public * PUBLIC_WEIGHT + ours + with_preambles(public + ours, unseen):
-        for kind in (kind_of(e.type), "unknown"):  # callers may leave the type out
-            keys, starts, _ = features_of([e.words], [setting_of(e.role, kind)])
-            names = [*map(str, keys.tolist())]
-            trainer.append([names[start:end] for start, end in pairwise(starts)], e.tags)
-    with tempfile.TemporaryDirectory() as folder:
-        trainer.train(f"{folder}/model")
-        model = pycrfsuite.Tagger()
-        model.open(f"{folder}/model")
-        learned = model.info()
-    weights: dict[int, list[int]] = {}
-    for (key, tag), weight in learned.state_features.items():
-        if rounded := round(100 * weight):
-            weights.setdefault(int(key), [0] * len(TAGS))[TAGS.index(tag)] = rounded
-    transitions = [[round(100 * learned.transitions.get((a, b), 0)) for b in TAGS] for a in TAGS]
+    made = with_preambles(public + ours, unseen)
+    examples = public + ours + made
+    worth = np.repeat([PUBLIC_WORTH, 1, MADE_WORTH], [len(public), len(ours), len(made)])
+    # Callers may leave the type out, so each name comes with and without it in alternate epochs.
+    settings = [setting_of(e.role, kind_of(e.type)) for e in examples]
+    settings += [setting_of(e.role, "unknown") for e in examples]
+    keys, *starts = features_of([e.words for e in examples] * 2, settings)
+    numbered = pa.array(keys).dictionary_encode()
+    features, known = numbered.indices.to_numpy(), numbered.dictionary.to_numpy()
+    tags = np.array([TAGS.index(tag) for e in examples * 2 for tag in e.tags])
+    rng, count, runs = np.random.default_rng(0), len(examples), []
+    for _ in range(RUNS):
+        untyped = (rng.integers(2, size=count) + np.arange(EPOCHS)[:, None]) % 2
+        order = rng.permuted(np.arange(count) + count * untyped, axis=1).ravel()
+        runs.append(fit(features, *starts, tags, np.tile(worth, 2), order))
+    weights, transitions = (
+        np.rint(100 * sum(part) / RUNS).astype(int) for part in zip(*runs, strict=True)
+    )
+    kept = np.argsort(-abs(weights).max(axis=1), kind="stable")[:MOST_KEYS]
+    kept = kept[known[kept].argsort()]
     stored = {"format": FORMAT, "credit": CREDIT, "transitions": transitions}
-    stored |= {"keys": sorted(weights), "weights": [weights[key] for key in sorted(weights)]}
-    return orjson.dumps(stored).decode()
+    stored |= {"keys": known[kept], "weights": weights[kept]}
+    return orjson.dumps(stored, option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
-def count_right(tagger: Tagger, examples: list[Example], *, typed: bool = True) -> int:
+def tagged_right(tagger: Tagger, examples: list[Example], *, typed: bool = True) -> list[bool]:
     settings = [setting_of(e.role, kind_of(e.type if typed else None)) for e in examples]
     tagged = tagger.tag([e.words for e in examples], settings)
-    return sum(tags == e.tags for tags, e in zip(tagged, examples, strict=True))
+    return [tags == e.tags for tags, e in zip(tagged, examples, strict=True)]
 
 
 def cross_validate(public: list[Example], ours: list[Example], unseen: set[str]) -> None:
-    projects = sorted({example.project for example in public})
-    typed = untyped = 0
+    """Print the share of whole names that are right when their project is left out of training."""
+    # SCANL's projects come first, so that each fold has as many of them.
+    projects = [*dict.fromkeys(e.project.lower() for e in sorted(public) + sorted(ours))]
+    results: dict[str, list[tuple[bool, bool]]] = {}
     for fold in range(FOLDS):
-        held = {project.lower() for project in projects[fold::FOLDS]}
+        held = set(projects[fold::FOLDS])
         kept = ([e for e in part if e.project.lower() not in held] for part in (public, ours))
         tagger = Tagger(train(*kept, unseen | held))
-        examples = [e for e in public if e.project.lower() in held]
-        typed += count_right(tagger, examples)
-        untyped += count_right(tagger, examples, typed=False)
-    print(f"{typed / len(public):.1%} right with types, {untyped / len(public):.1%} without")
+        for title, part in [("People's labels", public), ("Model-labelled", ours)]:
+            every = [e for e in part if e.project.lower() in held]
+            some = [e for e in every if e.has_function_word]
+            for row, examples in [(title, every), (f"{title}, function words or digits", some)]:
+                both = (tagged_right(tagger, examples, typed=typed) for typed in (True, False))
+                results.setdefault(row, []).extend(zip(*both, strict=True))
+    for row, right in results.items():
+        typed, untyped = np.mean(right, axis=0)
+        print(f"{row:44}{len(right):6,} names, {typed:.1%} with types, {untyped:.1%} without")
 
 
 def main() -> None:

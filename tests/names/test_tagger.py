@@ -3,6 +3,7 @@ from importlib.resources import files
 from itertools import pairwise, product
 from pathlib import Path
 
+import numpy as np
 import orjson
 import pytest
 from hypothesis import given
@@ -136,7 +137,23 @@ def test_the_training_script_makes_a_working_model(labelled, monkeypatch):
     train = importlib.import_module("train")
     monkeypatch.setattr(train, "MOST_USES", {"class": 0, "function": 0})
     examples = labelled.read_ours("training.tsv")[:60]
-    assert train.count_right(Tagger(train.train([], examples, set())), examples) > 45
+    assert sum(train.tagged_right(Tagger(train.train([], examples, set())), examples)) > 45
+
+
+@pytest.mark.parametrize("tags", [[3], [0, 5], [9, 3, 3]])
+def test_the_trainers_gradients_equal_those_from_listing_every_path(labelled, tags):
+    rng = np.random.default_rng(0)
+    scores, transitions = rng.normal(size=(len(tags), 10)), rng.normal(size=(10, 10))
+
+    def counts(path):
+        steps = np.zeros((10, 10))
+        np.add.at(steps, ([*path[:-1]], [*path[1:]]), 1)
+        return np.vstack([np.eye(10)[[*path]], steps])
+
+    every = np.array([counts(path) for path in product(range(10), repeat=len(tags))])
+    odds = np.exp((every * np.vstack([scores, transitions])).sum(axis=(1, 2)))
+    found = importlib.import_module("crf").gradients(scores, transitions, np.array(tags))
+    assert np.allclose(np.vstack(found), counts(tags) - np.average(every, axis=0, weights=odds))
 
 
 def test_held_out_projects_are_not_in_training(labelled):

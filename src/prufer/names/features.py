@@ -20,8 +20,9 @@ from prufer.names.traits import EDGE, EVEN, Traits, row_of
 
 ROLES = ("field", "class", "local", "function", "parameter")
 
-_WORDS = ("far_before", "before", "", "after", "far_after", "first", "last", "verb")
-"""The words that a term can read. ``verb`` is the name's likeliest verb."""
+_WORDS = ("far_before", "before", "", "after", "far_after", "first", "last", "verb", "link")
+"""The words that a term can read. ``verb`` is the name's likeliest verb, and ``link`` is the last
+preposition, conjunction or digit before the word."""
 _CONTEXT = (
     "role",
     "broad",  # the role, with fields, locals and parameters as one
@@ -41,12 +42,10 @@ _TEMPLATES = [
     # The word's own spelling, classes and use in other projects.
     *(
         f"{where} {trait}"
-        for trait in (
-            *("word", "ending2", "ending3", "category", "classes", "rarity"),
-            *("can", "head>=", "state>="),
-        )
+        for trait in ("word", "ending2", "ending3", "category", "classes", "rarity", "can")
         for where in ("", "place")
     ),
+    *("place head>=", "place state>=", "beginning2 is_english place broad"),
     *("place ending1", "setting word", "role place word", "setting place state"),
     *(
         f"{where} place {traits}"
@@ -68,6 +67,10 @@ _TEMPLATES = [
     "broad after.category far_after.category",
     "category after.category to_end",
     "word after.category to_end",
+    # A 2 between two long words means "to", as in `string2font`.
+    *("word before.length after.length", "word before.length after.length to_end broad"),
+    # A function word shapes its whole phrase, as in `bytesToRead` and `onPathChanged`.
+    *("link.word category after.ends_phrase broad", "link.word before.ends_phrase action>="),
     # Only a phrase's last noun is its head, and only a head is tagged as a plural.
     *(f"after.ends_phrase {trait}" for trait in ("word", "is_plural", "category", "head")),
     *("is_plural", "is_plural after.category"),
@@ -94,8 +97,8 @@ _TEMPLATES = [
 _ONE, _LEVELS, _BITS = range(3)
 _MOST_TERMS = 6
 _LONGEST_PATTERN = 12
-_IS_VERB, _IS_ENGLISH, _ACTION, _SYMBOL, _LOOK = map(
-    Traits._fields.index, ("is_verb", "is_english", "action", "symbol", "look")
+_IS_VERB, _IS_ENGLISH, _ACTION, _SYMBOL, _LOOK, _ENDS_PHRASE = map(
+    Traits._fields.index, ("is_verb", "is_english", "action", "symbol", "look", "ends_phrase")
 )
 _WIDTH = len(Traits._fields)
 _CONTEXT_AT = len(_WORDS) * _WIDTH
@@ -171,8 +174,11 @@ def _keys(
                 first_rival, last_rival = min(first_rival, i), i
             if i - first < _LONGEST_PATTERN:
                 pattern = _mixed(pattern, rows[i, _SYMBOL])
+        link = edge
         for i in range(first, last + 1):
-            for k, j in enumerate((i - 2, i - 1, i, i + 1, i + 2, first, last, verb)):
+            if i > first and rows[i - 1, _ENDS_PHRASE]:
+                link = i - 1
+            for k, j in enumerate((i - 2, i - 1, i, i + 1, i + 2, first, last, verb, link)):
                 for trait in range(_WIDTH):
                     values[k * _WIDTH + trait] = rows[j if first <= j <= last else edge, trait]
             distance = 2 + max(-2, min(i - verb, 2))

@@ -23,6 +23,7 @@ class Traits(NamedTuple):
 
     case: int = 0
     word: int = 0
+    beginning2: int = 0
     ending1: int = 0
     ending2: int = 0
     ending3: int = 0
@@ -91,6 +92,7 @@ def _row_in_any_case(text: str) -> bytes:
     leads_by_right = "v" in classes or text in CLOSED_CLASS
     traits = Traits(
         word=_code(text),
+        beginning2=_code(text[:2]),
         ending1=_code(text[-1:]),
         ending2=_code(text[-2:]),
         ending3=_code(text[-3:]),
