@@ -60,17 +60,18 @@ def _parse_timed(
     seconds: float,
     spent: float,
 ) -> tree_sitter.Tree:
-    # CPU time, so that a busy machine or a suspended job refuses no file.
-    deadline = time.thread_time() + seconds - spent
+    # The limit is on CPU time, so that a busy machine or a suspended job refuses no file. That
+    # clock is slow to read, and cannot run out before the wall clock does.
+    soonest, deadline = (clock() + seconds - spent for clock in (time.monotonic, time.thread_time))
     late = False
 
     def read(offset: int, _: object) -> bytes:
         nonlocal late
-        late = late or time.thread_time() > deadline
+        late = late or (time.monotonic() >= soonest and time.thread_time() > deadline)
         return b"" if late else data[offset : offset + _PIECE]
 
     tree = parser.parse(read, old) if old else parser.parse(read)
     if late:
         raise LimitError(f"parsing took more than {seconds:.3g} s; timeout (--timeout) allows more")
-    deadline = inf  # the tree calls `read` again whenever a node's text is asked for
+    soonest = inf  # the tree calls `read` again whenever a node's text is asked for
     return tree
