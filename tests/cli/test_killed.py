@@ -11,6 +11,10 @@ import psutil
 import pytest
 
 
+def busy_children(command):
+    return [child for child in command.children() if child.cpu_times().user > 0.15]
+
+
 @contextmanager
 def encoding(folder, *options):
     """Give the command once it has two workers."""
@@ -18,10 +22,10 @@ def encoding(folder, *options):
         (folder / f"{i}.py").write_text(f"x = f({i})\n" * 20_000)
     arguments = [sys.executable, "-m", "prufer", "encode", ".", "-j2", *options]
     with psutil.Popen(arguments, cwd=folder, stdout=subprocess.PIPE) as command:
-        while len(command.children()) < 2:
+        # Python drops a signal that comes in the middle of a fork, so wait until both are at work.
+        while len(busy_children(command)) < 2:
             assert command.poll() is None
             time.sleep(0.01)
-        time.sleep(0.05)  # Python drops a signal that comes in the middle of a fork
         yield command
 
 
@@ -37,6 +41,6 @@ def test_a_killed_command_leaves_no_worker_and_no_output(tmp_path, how):
 
 def test_a_killed_worker_costs_no_row(tmp_path):
     with encoding(tmp_path, "-s", "bfs,max_length=1") as command:
-        command.children()[0].kill()
+        busy_children(command)[0].kill()
         rows = command.communicate()[0].splitlines()
     assert [json.loads(row)["path"] for row in rows] == sorted(f"{i}.py" for i in range(20))

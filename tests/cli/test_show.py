@@ -109,7 +109,7 @@ def test_what_a_picture_leaves_out_is_said_on_the_terminal_too(oven, tmp_path):
         (["Oven.java", "--line", 8], 1, "at line 8"),
         (["Oven.java", "--unit", "file", "-f", "heat"], 2, "not with --unit file"),
         (["Oven.java", "-o", "oven.png"], 2, ".svg or .html"),
-        (["page.html", "-l", "java", "-o", "page.html"], 2, "is the input"),
+        (["page.html", "-l", "java", "-o", "page.html"], 2, "is an input"),
         (["page.html"], 1, "pass --language"),
         (["cycle.json"], 1, "line 1: no node has the parent -1"),
         (["Gone.java"], 1, "No such file"),

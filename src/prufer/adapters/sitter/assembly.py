@@ -11,7 +11,7 @@ def assembled(
     rows: Ints, trees: int, data: Bytes, spellings: Bytes
 ) -> tuple[Longs, Ints, Ints, Ints, tuple[str, ...]]:
     """Give offsets, parents, kind ids, text ids and strings. `spellings` are the names' own."""
-    texts, size = _measure(rows)
+    texts, size = _measure(rows, data)
     most = texts + min(len(spellings), len(rows))
     table, id_of_name = (
         np.zeros(2 << most.bit_length(), np.int32),
@@ -32,13 +32,19 @@ def flattened(rows: Ints) -> Ints:
 
 
 @lean_kernel
-def _measure(rows: Ints) -> tuple[int, int]:
-    """Count the texts that come from the source, and their bytes with a NUL after each."""
+def _measure(rows: Ints, data: Bytes) -> tuple[int, int]:
+    """Count the texts that come from the source, and their bytes with a NUL after each.
+
+    A stand-in can make a token end inside a character, so such an offset is moved past it.
+    """
     texts = size = 0
     for row in range(len(rows)):
-        has_text = rows[row, TEXT] == SOURCE_TEXT
-        texts += has_text
-        size += has_text * (rows[row, END] - rows[row, START] + 1)
+        if rows[row, TEXT] == SOURCE_TEXT:
+            for side in range(START, END + 1):
+                while rows[row, side] < len(data) and data[np.uint32(rows[row, side])] >> 6 == 2:
+                    rows[row, side] += 1
+            texts += 1
+            size += max(rows[row, END] - rows[row, START], 0) + 1
     return texts, size
 
 
