@@ -74,7 +74,11 @@ class Lists:
         ]
 
     def to_text(self):
-        return ["".join([self.texts[row] or "" for row in rows]) for rows in self.leaves()]
+        texts, next_parents = self.texts, [*self.parents[1:], -1]
+        return [
+            "".join([texts[row] for row in range(*ends) if texts[row] and next_parents[row] != row])
+            for ends in pairwise(self.offsets)
+        ]
 
     def subtrees(self, roots):
         sizes = self.sizes()
@@ -93,8 +97,16 @@ class Lists:
         parents = [numbers.get(self.parents[row], -1) for row in rows]
         return parents, [self.kinds[row] for row in rows], [self.texts[row] for row in rows]
 
-    def replace(self, texts):
-        return [texts.get(row, text) for row, text in enumerate(self.texts)]
+    def replace(self, _kinds, texts):
+        """A list of texts is no forest yet, so this gives `kind_ids`, `text_ids` and `strings`."""
+        new = self.texts.copy()
+        for row, text in texts.items():
+            new[row] = text
+        ids, kind_ids, text_ids = {}, [], []
+        for kind, text in zip(self.kinds, new, strict=True):
+            kind_ids.append(ids.setdefault(kind, len(ids)))
+            text_ids.append(-1 if text is None else ids.setdefault(text, len(ids)))
+        return kind_ids, text_ids, tuple(ids)
 
     def gather(self, nodes, column, length):
         rows = zip(self.offsets, nodes, strict=False)
@@ -116,6 +128,9 @@ def operation_rows(forest):
     def as_trees(result):
         return [tuple(tree.to_dict().values()) for tree in result]
 
+    def as_labels(result):
+        return result.kind_ids.tolist(), result.text_ids.tolist(), result.strings
+
     def as_pairs(edges):
         return list(zip(*edges.tolist(), strict=True))
 
@@ -127,12 +142,11 @@ def operation_rows(forest):
         ("find", ["method_invocation", "identifier"], np.ndarray.tolist),
         ("subtrees", [statements], as_trees),
         ("prune", [statements], as_trees),
+        ("replace", [None, renamed], as_labels),
         ("to_text", [], list),
     ):
         slow = partial(getattr(plain, name), *arguments)
         compare(name, methodcaller(name, *arguments), slow, as_lists)
-    slow = partial(plain.replace, renamed)
-    compare("replace", methodcaller("replace", texts=renamed), slow, attrgetter("texts"))
     for to in ("child", "sibling", "leaf"):
         compare(f'edges("{to}")', methodcaller("edges", to), partial(plain.edges, to), as_pairs)
 

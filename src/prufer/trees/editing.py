@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from itertools import compress
 from typing import Any
 
@@ -140,11 +141,13 @@ def _checked_labels(columns: Columns, what: str, labels: Labels) -> tuple[Any, A
     if isinstance(rows, slice) and len(values) != count:
         raise OptionError(f"there are {len(values):,} {what} for {count:,} nodes")
     allowed = (str, type(None)) if what == "texts" else str
-    if not all(issubclass(kind, allowed) for kind in set(map(type, values))):
-        i = next(i for i, value in enumerate(values) if not isinstance(value, allowed))
-        node = np.arange(count)[rows][i]
-        raise TreeError(f"the {what[:-1]} of node {node} is {values[i]!r:.40}, not a string")
-    return rows, *intern(values)
+    with suppress(TypeError):  # a value that has no hash is no string
+        distinct, chosen = intern(values)
+        if all(isinstance(label, allowed) for label in distinct):
+            return rows, distinct, chosen
+    i = next(i for i, value in enumerate(values) if not isinstance(value, allowed))
+    node = np.arange(count)[rows][i]
+    raise TreeError(f"the {what[:-1]} of node {node} is {values[i]!r:.40}, not a string")
 
 
 def leaf_texts(columns: Columns) -> list[str]:
@@ -160,9 +163,10 @@ def _write_leaf_texts(
 ) -> None:
     at = 0
     for tree in range(len(offsets) - 1):
-        root, last = offsets[tree], offsets[tree + 1] - 1
-        for row in range(root, last + 1):
-            is_leaf = row == last or parents[np.uint64(row + 1)] != row - root
-            out[np.uint64(at)] = text = text_ids[np.uint64(row)]
-            at += is_leaf & (text >= 0)
-        ends[tree + 1] = at
+        last = np.uint64(offsets[tree + 1] - 1)
+        for row in range(np.uint64(offsets[tree]), last):
+            # The next row has a later parent only if it is this node's child.
+            out[np.uint64(at)] = text = text_ids[row]
+            at += (parents[row + np.uint64(1)] <= parents[row]) & (text >= 0)
+        out[at] = text_ids[last]
+        ends[tree + 1] = at = at + (text_ids[last] >= 0)

@@ -11,6 +11,7 @@ from prufer.errors import TreeError
 from prufer.jit import Bytes, Ints, Longs, lean_kernel
 
 T = TypeVar("T")
+_AT_ONCE = 24  # bytes; few tokens are longer, so a copy of this many seldom needs a loop
 
 
 def pick(items: Sequence[T], indices: list[int]) -> tuple[T, ...]:
@@ -144,8 +145,8 @@ def _intern_slices(
 
 def concatenated(strings: Sequence[str], ids: Ints, ends: Longs) -> list[str]:
     """Join the strings of each run ``ids[ends[i]:ends[i + 1]]``."""
-    data, offsets = to_utf8([*strings, " " * 8])
-    out = np.empty(np.diff(offsets).take(ids).sum() + 8, np.uint8)
+    data, offsets = to_utf8([*strings, " " * _AT_ONCE])
+    out = np.empty(np.diff(offsets).take(ids).sum() + _AT_ONCE, np.uint8)
     byte_ends = np.zeros_like(ends)
     _concatenate(_by_eights(data), offsets, ids, ends, _by_eights(out), byte_ends)
     whole = out.tobytes()
@@ -153,7 +154,7 @@ def concatenated(strings: Sequence[str], ids: Ints, ends: Longs) -> list[str]:
 
 
 def _by_eights(data: Bytes) -> Longs:
-    """View bytes so that entry i is the 8 bytes from i on. Most tokens are then copied at once."""
+    """View bytes so that entry i is the 8 bytes from i on."""
     return np.ndarray(len(data) - 7, np.int64, data, strides=(1,))
 
 
@@ -166,8 +167,9 @@ def _concatenate(
         for i in range(np.uint64(ends[run]), np.uint64(ends[run + 1])):
             start = offsets[np.uint32(ids[i])]
             length = offsets[np.uint32(ids[i] + 1)] - start
-            out[np.uint64(at)] = data[np.uint64(start)]
-            for done in range(8, length, 8):
+            for done in range(0, _AT_ONCE, 8):
+                out[np.uint64(at + done)] = data[np.uint64(start + done)]
+            for done in range(_AT_ONCE, length, 8):
                 out[np.uint64(at + done)] = data[np.uint64(start + done)]
             at += length
         byte_ends[run + 1] = at
