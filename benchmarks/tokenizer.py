@@ -51,7 +51,7 @@ def functions_in(paths, language, most, longest=sys.maxsize):
     """
     files = list(find_files(paths, source_endings(language), lambda skip: None))
     random.Random(0).shuffle(files)
-    found = {}
+    seen, parts = set(), []
     for file in files:
         try:
             source, record = file.source(language, ParseSettings())
@@ -59,12 +59,17 @@ def functions_in(paths, language, most, longest=sys.maxsize):
             trees, concrete = parse(), parse(concrete=True)
         except prufer.PruferError:
             continue
-        for tree, whole, text in zip(trees, concrete, concrete.to_text(), strict=True):
-            if len(text) <= longest and not any("comment" in kind for kind in set(whole.kinds)):
-                found.setdefault(whole.prune(whole.find("space")), (tree, whole))
-        if len(found) >= most:
+        comments = concrete.find(*(kind for kind in concrete.strings if "comment" in kind))
+        commented = set(concrete.offsets.searchsorted(comments, "right") - 1)
+        keys, kept = concrete.prune(concrete.find("space")).to_text(), []
+        for i, (key, text) in enumerate(zip(keys, concrete.to_text(), strict=True)):
+            if len(text) <= longest and i not in commented and key not in seen:
+                seen.add(key)
+                kept.append(i)
+        parts.append((trees[kept], concrete[kept]))
+        if len(seen) >= most:
             break
-    trees, concrete = map(prufer.Forest, zip(*list(found.values())[:most], strict=True))
+    trees, concrete = (prufer.Forest(forests)[:most] for forests in zip(*parts, strict=True))
     return Functions(trees, concrete, concrete.to_text())
 
 
@@ -124,7 +129,7 @@ def length_table(train, test, tokenizer, bpe):
 
 
 def speed_table(train, test, tokenizer, bpe, language):
-    print("", *TABLE, sep="\n")
+    print(*TABLE, sep="\n")
     ours = partial(tokenizer.encode_batch, test.trees)
     theirs = partial(bpe.encode_batch_fast, test.sources)
     faster("`encode_batch` of a parsed forest", "`tokenizers` on the source", ours, theirs)
@@ -170,12 +175,13 @@ if __name__ == "__main__":
     options.add_argument("language")
     options.add_argument("--train", nargs="+", required=True)
     options.add_argument("--test", nargs="+", required=True, help="other projects")
-    options.add_argument("--speed", action="store_true", help="also time fitting and the reader")
+    options.add_argument("--speed", action="store_true", help="print times in place of lengths")
     arguments = options.parse_args()
     # `fit` cuts generated tables short by itself. Leaving them out gives the others the same help.
     train = functions_in(arguments.train, arguments.language, 60_000, longest=3000)
     test = functions_in(arguments.test, arguments.language, 20_000)
     fitted = prufer.Tokenizer.fit(train.trees, SIZE), fit_source_bpe(train.sources)
-    length_table(train, test, *fitted)
     if arguments.speed:
         speed_table(train, test, *fitted, arguments.language)
+    else:
+        length_table(train, test, *fitted)

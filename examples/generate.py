@@ -2,8 +2,8 @@
 
     python examples/generate.py [STEPS]
 
-The default is over in seconds and gives nonsense, though in well-formed trees. For samples
-that look like Python, train for thousands of steps, and on more code.
+The default is over in seconds and gives nonsense, though in well-formed trees. 1,000 steps take
+about a minute and give Python functions, which mostly repeat the little code that it has seen.
 """
 
 import email

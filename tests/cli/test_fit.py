@@ -34,7 +34,7 @@ def test_the_command_fits_what_python_fits(concrete):
 
 def test_plain_trees_and_a_size_that_is_not_reached():
     write("trees.jsonl", json.dumps({"parents": [-1, 0], "kinds": ["f", "x"]}))
-    assert "265 ids, since nothing was left" in fit("trees.jsonl").stderr
+    assert "264 ids, since nothing was left" in fit("trees.jsonl").stderr
     assert Tokenizer.load("t.json") == Tokenizer.fit(prufer.Tree.from_nested(("f", "x")))
 
 

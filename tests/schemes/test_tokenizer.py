@@ -117,6 +117,12 @@ def test_real_code_gets_far_shorter_and_keeps_its_nodes():
     assert batch.nodes.tolist() == lossless.nodes[tokens].tolist()
 
 
+def test_a_merge_serves_below_parents_of_every_kind():
+    tokenizer = Tokenizer.fit(Tree.from_nested(("f", "x", "x", "x")), 265)
+    ids = tokenizer.encode(Tree.from_nested(("g", "x", "x")))
+    assert [tokenizer[id] for id in ids] == [":x", "^…", "…g", ":x +"]
+
+
 def test_one_huge_table_does_not_take_the_merges():
     calls = [Tree.from_nested(("f", (("x", f"getSize{i}"),))) for i in range(600)]
     table = Tree.from_nested((("table", "pqrstuvwyjk" * 20_000),))
@@ -148,15 +154,16 @@ def test_a_pickle_is_small_and_batches_stay_with_their_tokenizer():
     [
         ([], "position 0 is missing"),
         ([0, 0], "position 0 is missing"),
-        ([ID[":x"], 266], "266 at position 1 is out of range"),
+        ([ID[":x"], 265], "265 at position 1 is out of range"),
         ([ID[":x"], -1], "-1 at position 1 is out of range"),
         ([ID[":x"], 2**40], "position 1 is out of range"),
         ([ID[":x"], 0, ID["^f"]], "position 1 is padding or reserved"),
         ([ID[":x"], ID["<end>"]], "position 1 is padding or reserved"),
         ([ID["…a"]], "position 0 has bytes that belong to no"),
         ([ID[":x"], ID["…a"]], "position 1 has bytes that belong to no"),
+        ([ID[":x ^f"], ID[":x"], ID["+"], ID["…f"]], "position 3 has bytes that belong to no"),
         ([ID[":x"], ID["="], ID["…a"], ID[r"…\xc3"]], "position 3 has bytes that are not UTF-8"),
-        ([ID[":x ^f"], ID["+f"]], "position 1 has no open node"),
+        ([ID[":x ^f"], ID["+"]], "position 1 has no open node"),
         ([ID[":x ^f"], ID[":x"]], "position 1 is the last"),
         ([1.5], "integers"),
         ([[ID[":x"]]], "flat list"),
@@ -201,7 +208,7 @@ def test_a_file_of_version_1_opens(tmp_path, encoding):
     tokenizer = Tokenizer.load(path)
     assert tokenizer == SMALL and tokenizer.fingerprint == "94037b9c42e2e508"
     tree = Tree.from_nested(("f", "x", (("y", "é"),)))
-    assert tokenizer.encode(tree) == [265, 258, 123, 261, 197, 171, 264]
+    assert tokenizer.encode(tree) == [264, 258, 123, 261, 197, 171, 260]
     tokenizer.save(path)
     assert json.loads(path.read_text()) == VERSION_1
 
@@ -216,12 +223,12 @@ def test_a_file_of_version_1_opens(tmp_path, encoding):
         ({"merges": [[5]]}, "damaged"),
         ({"merges": [["a", "b"]]}, "damaged"),
         ({"merges": None}, "damaged"),
-        ({"merges": [[5, 265]]}, "merge 0"),
+        ({"merges": [[5, 264]]}, "merge 0"),
         ({"merges": [[5, 2**32 + 5]]}, "merge 0"),
         ({"merges": [[1, 5]]}, "merge 0"),
         ({"merges": [[5, 6], [5, 6]]}, "merge 1"),
-        ({"merges": [[5, 6], [6, 7], [5, 266]]}, "merge 2"),
-        ({"merges": [[264 + i, 264 + i] for i in range(60)]}, "merge 7"),
+        ({"merges": [[5, 6], [6, 7], [5, 265]]}, "merge 2"),
+        ({"merges": [[263 + i, 263 + i] for i in range(60)]}, "merge 7"),
     ],
 )
 def test_a_damaged_file_is_refused(tmp_path, change, message):
@@ -268,8 +275,8 @@ def test_ids_drawn_under_the_mask_decode_just_when_the_tree_is_whole(tokenizer, 
 
 
 def test_the_mask_allows_exactly_the_beginnings_of_trees():
-    choices = [ID[spelling] for spelling in (":x", "^f", "+f", "=", ":x ^f")]
-    whole = [ids for n in range(1, 6) for ids in product(choices, repeat=n) if decodes(SMALL, ids)]
+    choices = [ID[spelling] for spelling in (":x", "^f", "+", "=", ":x ^f", "…a", "^…")]
+    whole = [ids for n in range(1, 5) for ids in product(choices, repeat=n) if decodes(SMALL, ids)]
     beginnings = {ids[:n] for ids in whole for n in range(4)}
     for ids in (ids for ids in beginnings if len(ids) < 2):
         reader = SMALL.reader()
@@ -301,7 +308,7 @@ def test_a_copy_goes_on_alone_and_a_refused_id_changes_nothing():
     for other in (reader.copy(), copy.copy(reader), copy.deepcopy(reader)):
         other.push(ID[":x"])
         assert reader.is_whole and not other.is_whole
-    for id in (ID["+f"], 0, 1, -1, 999):
+    for id in (ID["+"], 0, 1, -1, 999):
         with pytest.raises(FormatError, match="position 1"):
             reader.push(id)
     assert reader.is_whole

@@ -34,6 +34,9 @@ from prufer.trees.strings import in_first_order, intern
 
 ROLES = ":^+="
 LEAF, FIRST, FURTHER, TEXT = range(4)
+ANY_KIND = -1
+"""For `read_trees`, the string of a ``+`` token that does not repeat the open node's kind."""
+
 _MARKS = tuple((role, "") for role in ROLES)
 _NO_ROLE = -1
 
@@ -103,7 +106,8 @@ def _read(
             child, taken = stack[height], n - height - 1
             if role == FURTHER:
                 node = stack[max(height - 1, 0)]
-                if height == 0 or sizes[node] == 1 or kinds[node] != strings[i]:
+                is_other_kind = strings[i] != kinds[node] and strings[i] != ANY_KIND
+                if height == 0 or sizes[node] == 1 or is_other_kind:
                     return 4, tree, i
             else:
                 node = stack[height] = n

@@ -1,13 +1,14 @@
 """Trees as symbols, and back.
 
 A token of ``lossless`` is one symbol if its kind is known. Any other token, and so every text, is
-a symbol for its role and then one for each of its UTF-8 bytes.
+a symbol for its role and then one for each of its UTF-8 bytes. ``+kind`` is the role alone, since
+the open node's kind is already written. That lets one merge serve below parents of every kind.
 
 ================  ==============================================================
 0 to 255          a byte
-256 to 259        the role ``:``, ``^``, ``+`` or ``=``, with its string to follow
+256 to 259        the role ``:``, ``^``, ``+`` or ``=``
 from 260          ``:kind`` for each known kind of leaf
-after those       ``^kind`` and ``+kind`` for each known kind of inner node
+after those       ``^kind`` for each known kind of inner node
 ================  ==============================================================
 """
 
@@ -16,11 +17,12 @@ from itertools import groupby, repeat
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from prufer.errors import PruferError
 from prufer.jit import Ints, Longs
 from prufer.schemes.layout import Options
-from prufer.schemes.lossless import FIRST, LEAF, LOSSLESS, ROLES, read_trees
+from prufer.schemes.lossless import ANY_KIND, FIRST, FURTHER, LEAF, LOSSLESS, ROLES, read_trees
 from prufer.schemes.spelling import spell
 from prufer.trees.columns import Columns, take_runs
 from prufer.trees.nodes import Nodes
@@ -43,8 +45,7 @@ class Alphabet:
 
     def __init__(self, leaf_kinds: Sequence[str], inner_kinds: Sequence[str]) -> None:
         self.leaf_kinds, self.inner_kinds = tuple(leaf_kinds), tuple(inner_kinds)
-        known = [":" + kind for kind in leaf_kinds]
-        known += [role + kind for kind in inner_kinds for role in "^+"]
+        known = [":" + kind for kind in leaf_kinds] + ["^" + kind for kind in inner_kinds]
         self._tokens = [*ROLES, *known]
         self._symbols = {token: FIRST_KIND + i for i, token in enumerate(known)}
         roles = [BYTE] * FIRST_ROLE + [ROLES.index(token[0]) for token in self._tokens]
@@ -59,10 +60,7 @@ class Alphabet:
         spelled = spell(trees, LOSSLESS, _NO_OPTIONS)
         counts = zip((-np.bincount(spelled.ids)).tolist(), spelled.words, strict=True)
         kinds: dict[str, list[str]] = {ROLES[LEAF]: [], ROLES[FIRST]: []}
-        for _, token in sorted(pair for pair in counts if pair[1][0] in kinds):
-            room -= 1 if token[0] == ROLES[LEAF] else 2
-            if room < 0:
-                break
+        for _, token in sorted(pair for pair in counts if pair[1][0] in kinds)[:room]:
             kinds[token[0]].append(token[1:])
         return cls(*kinds.values())
 
@@ -73,7 +71,7 @@ class Alphabet:
         table, starts = data.astype(np.int32), offsets[:-1]
         known = np.fromiter(map(self._symbols.get, spelled.words, repeat(0)), np.int32)
         table[starts] = np.where(known, known, _SYMBOL_OF_ROLE[data[starts]])
-        lengths = np.where(known, 1, offsets[1:] - starts).take(spelled.ids)
+        lengths = np.where(_takes_bytes(table[starts]), offsets[1:] - starts, 1).take(spelled.ids)
         runs = np.zeros(len(lengths) + 1, np.int64)
         lengths.cumsum(out=runs[1:])
         symbols = take_runs(table, starts.take(spelled.ids), runs)
@@ -85,7 +83,7 @@ class Alphabet:
         At a fault, raise what `error` makes of the symbol's index and the cause.
         """
         is_byte = symbols < FIRST_ROLE
-        may_be_byte = np.append(False, symbols[:-1] < FIRST_KIND)
+        may_be_byte = np.append(False, _takes_bytes(symbols[:-1]))
         may_be_byte[ends[:-1]] = False
         if len(stray := np.flatnonzero(is_byte & ~may_be_byte)):
             raise error(stray[0], "has bytes that belong to no text or kind")
@@ -107,6 +105,7 @@ class Alphabet:
                 i for i in alike if data[i:][: len(fault.object)].tobytes() == fault.object
             )
             raise error(start - len(kinds) + fault.start, "has bytes that are not UTF-8") from None
+        strings[numbers == FURTHER] = ANY_KIND
         return read_trees(
             self.roles[symbols[heads]],
             strings,
@@ -124,10 +123,16 @@ class Alphabet:
                 continue
             for symbol in run:
                 token = self._tokens[symbol - FIRST_ROLE]
-                is_unknown_kind = symbol < FIRST_KIND and token != "="
+                is_unknown_kind = symbol - FIRST_ROLE in (LEAF, FIRST)
                 written += " " + _escaped(token.encode("utf-8", "surrogatepass"))
                 written += "…" * is_unknown_kind
         return written.lstrip(" ")
+
+
+def _takes_bytes(symbols: Ints) -> NDArray[np.bool_]:
+    """Say for each symbol whether a byte may follow it."""
+    takes: NDArray[np.bool_] = (symbols < FIRST_KIND) & (symbols != FIRST_ROLE + FURTHER)
+    return takes
 
 
 def _escaped(data: bytes) -> str:

@@ -31,14 +31,15 @@ class Merges:
         self.pairs = pairs
         self._pieces = np.full((first + len(pairs), 4), _NONE, np.int32)
         self._pieces[first:, :_LENGTH], self._pieces[:, _LENGTH] = pairs, 1
-        self._merged = empty_table(len(pairs))
+        self._merged = empty_table(2 * len(pairs))  # most look-ups fail, and sooner with room
         if (piece := _enter_pairs(self._pieces, first, self._merged)) >= 0:
             raise FormatError(f"merge {piece - first} is not one that fitting can give")
         self.offsets: Longs = np.append(0, self._pieces[:, _LENGTH].cumsum(dtype=np.int64))
         self.symbols: Ints = np.empty(self.offsets[-1], np.int32)
         # A merge adds no more nodes to the trie than its right piece has symbols.
-        self._trie = empty_table(int(self._pieces[pairs[:, _RIGHT], _LENGTH].sum()))
-        _enter_symbols(self._pieces, first, self.offsets, self.symbols, self._trie)
+        nodes = len(self._pieces) + self._pieces[pairs[:, _RIGHT], _LENGTH].sum()
+        self._trie = np.full((nodes, 2), FREE, np.int32), empty_table(len(pairs))
+        _enter_symbols(self._pieces, first, self.offsets, self.symbols, *self._trie)
 
     def __len__(self) -> int:
         return len(self._pieces)
@@ -47,7 +48,7 @@ class Merges:
         """Give the pieces of each run of symbols, and their offsets."""
         pieces, new_ends = np.empty_like(symbols), np.zeros_like(ends)
         dead = np.zeros(len(symbols) + 1, np.bool_)
-        _cut(self._pieces, self._merged, self._trie, symbols, ends, dead, pieces, new_ends)
+        _cut(self._pieces, self._merged, *self._trie, symbols, ends, dead, pieces, new_ends)
         return pieces[: new_ends[-1]], new_ends
 
     def starts(self, pieces: Ints) -> Longs:
@@ -69,16 +70,16 @@ def _stay_apart(pieces: Ints, merged: Longs, left: int, right: int) -> bool:
     same merge and lies further left.
     """
     too_late = _NEVER
-    while True:
+    while left != _NONE and right != _NONE:
         slot = slot_of(merged, left << 32 | right)
         if merged[slot, 0] != FREE and merged[slot, 1] < too_late:
             return False
-        if left > right:
-            too_late, left = left, pieces[np.uint64(left), _RIGHT]
-        else:
-            too_late, right = right + 1, pieces[np.uint64(right), _LEFT]
-        if left == _NONE or right == _NONE:
-            return True
+        too_late = max(left, right + 1)
+        # Arithmetic takes the place of a branch here, which would be hard to predict.
+        left_is_later = left > right
+        left += left_is_later * (pieces[np.uint64(left), _RIGHT] - left)
+        right += (not left_is_later) * (pieces[np.uint64(right), _LEFT] - right)
+    return True
 
 
 @lean_kernel
@@ -97,11 +98,25 @@ def _enter_pairs(pieces: Ints, first: int, merged: Longs) -> int:
 
 
 @lean_kernel
-def _enter_symbols(pieces: Ints, first: int, offsets: Longs, symbols: Ints, trie: Longs) -> None:
+def _child(eldest: Ints, others: Longs, node: int, symbol: int) -> int:
+    """Give the node of the trie to which a symbol leads, or `FREE`.
+
+    Most nodes have one child. So each node has a row in `eldest`, with a symbol and its child, and
+    the table of `others` stays small enough for the processor's cache.
+    """
+    if eldest[np.uint64(node), 0] == symbol:
+        return int(eldest[np.uint64(node), 1])
+    return int(others[slot_of(others, node << 32 | symbol), 1])
+
+
+@lean_kernel
+def _enter_symbols(
+    pieces: Ints, first: int, offsets: Longs, symbols: Ints, eldest: Ints, others: Longs
+) -> None:
     """Fill the symbols, the trie, and each piece's longest prefix that is a piece.
 
-    The trie leads from ``node << 32 | symbol`` to a node. A node that is a piece has that piece's
-    number, so shorter pieces go in first, and all other nodes have higher numbers.
+    A node of the trie that is a piece has that piece's number, so shorter pieces go in first, and
+    all other nodes have higher numbers. A piece adds at most one child that is not an eldest.
     """
     for piece in range(len(pieces)):
         at = offsets[piece]
@@ -119,20 +134,23 @@ def _enter_symbols(pieces: Ints, first: int, offsets: Longs, symbols: Ints, trie
             for at in range(offsets[piece] + pieces[node, _LENGTH], offsets[piece + 1]):
                 if node < len(pieces):
                     pieces[piece, _SHORTER] = node
-                slot = slot_of(trie, node << 32 | symbols[at])
-                if trie[slot, 0] == FREE:
-                    is_last = at + 1 == offsets[piece + 1]
-                    trie[slot, 0] = node << 32 | symbols[at]
-                    trie[slot, 1] = piece if is_last else nodes
-                    nodes += 1
-                node = trie[slot, 1]
+                child = _child(eldest, others, node, symbols[at] + 0)
+                if child == FREE:
+                    child, nodes = piece if at + 1 == offsets[piece + 1] else nodes, nodes + 1
+                    if eldest[node, 0] == FREE:
+                        eldest[node, 0], eldest[node, 1] = symbols[at], child
+                    else:
+                        slot = slot_of(others, node << 32 | symbols[at])
+                        others[slot, 0], others[slot, 1] = node << 32 | symbols[at], child
+                node = child
 
 
 @lean_kernel
 def _cut(
     pieces: Ints,
     merged: Longs,
-    trie: Longs,
+    eldest: Ints,
+    others: Longs,
     symbols: Ints,
     ends: Longs,
     dead: NDArray[np.bool_],
@@ -147,10 +165,9 @@ def _cut(
             if piece == _NONE:
                 piece = node = symbols[np.uint64(at)] + 0
                 for ahead in range(at + 1, end):
-                    slot = slot_of(trie, node << 32 | symbols[np.uint64(ahead)])
-                    if trie[slot, 0] == FREE:
+                    node = _child(eldest, others, node, symbols[np.uint64(ahead)] + 0)
+                    if node == FREE:
                         break
-                    node = trie[slot, 1]
                     piece = node if node < len(pieces) else piece
             after = at + pieces[np.uint64(piece), _LENGTH]
             if not dead[np.uint64(after)] and (

@@ -46,7 +46,7 @@ class Tokenizer:
     ...     print(tokenizer[id])
     :identifier =f ^call :identifier =
     …z
-    ^argument_list +call ^expression_statement ^module
+    ^argument_list + ^expression_statement ^module
     >>> tokenizer.decode(tokenizer.encode(tree)) == tree
     True
     """
@@ -85,7 +85,7 @@ class Tokenizer:
 
         >>> tokenizer = Tokenizer.fit(Tree.from_nested(("f", "x")), reserved=["<end>"])
         >>> tokenizer, tokenizer[1]
-        (<Tokenizer of 266 ids>, '<end>')
+        (<Tokenizer of 265 ids>, '<end>')
         """
         if not _are_names(reserved := reserved if isinstance(reserved, str) else list(reserved)):
             raise OptionError(f"reserved must be a list of distinct strings, not {reserved!r:.60}")
@@ -106,7 +106,7 @@ class Tokenizer:
 
         >>> tree = Tree.from_nested(("f", "x"))
         >>> Tokenizer.fit(tree).encode(tree)
-        [264]
+        [263]
         """
         ids: list[int] = self.encode_batch(require_tree(tree)).ids.tolist()
         return ids
@@ -121,7 +121,7 @@ class Tokenizer:
 
         >>> trees = [Tree.from_nested(("f", "x")), Tree.from_nested(("f", "x", "x"))]
         >>> Tokenizer.fit(trees[0]).encode_batch(trees).padded()[0].tolist()
-        [[264, 0, 0], [264, 261, 263]]
+        [[263, 0, 0], [263, 261, 259]]
         """
         trees = forest if isinstance(forest, Nodes) else Forest(forest)
         symbols, ends, owners = self._alphabet.write(trees, nodes=nodes)
@@ -136,7 +136,7 @@ class Tokenizer:
 
         Ids that are out of range, reserved, or spell no tree raise `FormatError` with the position.
 
-        >>> Tokenizer.fit(Tree.from_nested(("f", "x"))).decode([264, 0])
+        >>> Tokenizer.fit(Tree.from_nested(("f", "x"))).decode([263, 0])
         <Tree of 2 nodes: f(x)>
         """
         row = _as_ids(ids)
@@ -148,7 +148,7 @@ class Tokenizer:
         The errors are those of `decode`, and name the sequence too. `Sequences` that this
         tokenizer did not make raise `OptionError`.
 
-        >>> Tokenizer.fit(Tree.from_nested(("f", "x"))).decode_batch([[264, 0], [261, 262]])
+        >>> Tokenizer.fit(Tree.from_nested(("f", "x"))).decode_batch([[263, 0], [261, 262]])
         <Forest of 2 trees, 4 nodes>
         """
         if isinstance(batch, Sequences):
@@ -195,7 +195,7 @@ class Tokenizer:
         """Give a new `Reader`, which tells a model that writes a tree which ids can come next.
 
         >>> reader = Tokenizer.fit(Tree.from_nested(("f", "x"))).reader()
-        >>> reader.push(264)
+        >>> reader.push(263)
         >>> reader.is_whole, bool(reader.mask()[0])
         (True, False)
         """
