@@ -123,16 +123,17 @@ def write_rows(parts: Iterator[Any], output: Path | None) -> None:
     if output is None:
         sys.stdout.buffer.writelines(parts)
         sys.stdout.flush()
-        return
-    if is_parquet(output):
+    # The first part comes before the file is made, which a search of its folder would else find.
+    elif is_parquet(output):
         tables = starmap(arrow_table, parts)
         first = next(tables)
         with parquet_writer(output, first.schema) as writer:
             for table in chain([first], tables):
                 writer.write_table(table)
     else:
+        lines = chain([next(parts, b"")], parts)
         with written_whole(output) as partial, partial.open("wb") as sink:
-            sink.writelines(parts)
+            sink.writelines(lines)
 
 
 @contextmanager
