@@ -129,7 +129,8 @@ def test_another_run_or_other_files_are_never_overwritten(dataset, small, tmp_pa
 
 def test_a_checkpoint_with_one_changed_byte_is_refused(dataset, small, tmp_path):
     def kill(message):
-        raise KeyboardInterrupt
+        if (tmp_path / "checkpoint.safetensors").exists():
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         train(dataset.path, tmp_path, settings=small(), note=kill)
