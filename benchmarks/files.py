@@ -35,8 +35,8 @@ def count_returned(sources, language):
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("folders", nargs="+", metavar="LANGUAGE=FOLDER")
-    options.add_argument("--megabytes", type=float, default=3, help="to time of each folder")
-    options.add_argument("--rounds", type=int, default=5)
+    options.add_argument("--megabytes", type=float, default=0.5, help="to time of each folder")
+    options.add_argument("--rounds", type=int, default=15)
     arguments = options.parse_args()
     print("| Language | Project | Plain | `spans` | `fields` | `concrete` | Files that come back |")
     print("|---|---|--:|--:|--:|--:|--:|")

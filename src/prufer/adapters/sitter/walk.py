@@ -126,7 +126,8 @@ class Visits:
 
     def _make_room(self, more: int) -> None:
         if self.count + more > len(self._array):
-            larger = np.empty((2 * self.count + more, 5), np.int32)
+            # Memory that is never written costs nothing, while each copy touches new pages.
+            larger = np.empty((8 * self.count + more, 5), np.int32)
             if self.count:
                 larger[: self.count] = self.array
             self._array = larger
