@@ -27,7 +27,7 @@ OnError = Literal["raise", "report"]
 _UNITS, _ON_ERROR = ("auto", "file", "function"), ("raise", "report")
 _DEFAULTS = ParseSettings()
 _Item = tuple[str | bytes, Language]
-_CHUNK = 2_000_000  # bytes of source that are built at once, which bounds the working memory
+_CHUNK = 1_000_000  # bytes of source that are built at once, which bounds the working memory
 
 
 def parse(
@@ -112,7 +112,7 @@ def parse_batch(
     size = sum([len(source) for source, _ in items])
     if workers > 1 and not all(record.can_be_pickled for record in {item[1] for item in items}):
         workers = 1
-    share = max(size // (6 * workers), _CHUNK // 20) if workers > 1 else size + 1
+    share = max(size // (6 * workers), _CHUNK // 10) if workers > 1 else size + 1
     results = map_chunks(
         partial(_parse_chunk, unit=unit, settings=settings),
         chunked(items, lambda item: len(item[0]), min(_CHUNK, share)),

@@ -38,7 +38,8 @@ class SitterBuilder:
         self._actions = self._grammar.actions(settings.spans or settings.concrete, settings.fields)
         self._visits = Visits()
         self._data = bytearray()  # the sources end to end, which is where visits' offsets count
-        self._latest: Document | None = None
+        self._latest: tuple[Source, int] | None = None
+        """The last source and its offset in its wrapper. Its tree is not kept, as that is large."""
         self._count = 0
         self._origins: list[tuple[int, int, Source | None]] = []
         """For spans: each source's first tree, its offset in `_data`, and itself unless plain."""
@@ -74,8 +75,8 @@ class SitterBuilder:
     def _add(self, document: Document, parts: list[Node] | None, function: Function | None) -> None:
         """Add a function of a document, or else all of it: as a file, or as the function it is."""
         settings, visits, source = self.settings, self._visits, document.source
-        if document is not self._latest:
-            self._latest, base = document, len(self._data)
+        if (source, document.start) != self._latest:
+            self._latest, base = (source, document.start), len(self._data)
             self._data += source.given_data if settings.concrete else source.data
             visits.place = base - document.start, base, base + len(source.data)
             if settings.spans:
