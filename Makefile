@@ -3,7 +3,7 @@ BIN := .venv/bin
 # These run a second time, with kernels that check every index.
 KERNEL_TESTS := tests/codec tests/trees tests/schemes tests/adapters tests/corpus/test_copies.py
 
-.PHONY: demo test bench
+.PHONY: demo test all-tests kernel-tests bench
 
 demo: .venv/installed
 	$(BIN)/prufer encode examples/Kiln.java --unit function --scheme syntactic
@@ -14,8 +14,13 @@ test: .venv/installed-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(MAKE) --jobs=2 all-tests kernel-tests
+
+all-tests: .venv/installed-test
 	$(BIN)/pytest -q
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q $(KERNEL_TESTS)
+
+kernel-tests: .venv/installed-test
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -q -p no:cacheprovider $(KERNEL_TESTS)
 
 bench: .venv/installed-test
 	$(BIN)/python benchmarks/speed.py --publish \
